@@ -1,0 +1,1 @@
+//! Snippet + runtime + choices -> trace.

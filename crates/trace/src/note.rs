@@ -1,0 +1,36 @@
+//! What a lane must tell its reader besides the order.
+
+use crate::{Edit, Span};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NoteKind {
+    /// This runtime lacks an API that others have, so using it threw.
+    AbsentApi { name: String },
+    /// A built-in module such as `fs` is used without being loaded; `fix` loads it.
+    UndeclaredModule { name: String, fix: Edit },
+    /// This Node is too old for the syntax or `node:` name, so it ran as if transpiled.
+    Transpiled { feature: String },
+    /// This Node has no ES modules, so the snippet ran as CommonJS.
+    ModuleAsCommonJs,
+    /// The file does not exist here, so it was made up with placeholder text.
+    SimulatedFile { path: String },
+    /// The request got a made-up reply after `delay_ms`.
+    SimulatedNetwork { url: String, delay_ms: u32 },
+    /// No element matches, so an empty one was made up.
+    SimulatedElement { selector: String },
+    /// A `// click:` comment asked for a user's click.
+    SimulatedClick { selector: String },
+    /// The snippet waited on the clock, or counted in a loop with no effect, for this long.
+    Blocked { ms: f64 },
+    /// `Math.random` is seeded, so the orders are samples.
+    Random,
+    /// The `RangeError` came from Tickline's call depth, which is lower than a real runtime's.
+    CallDepth,
+}
