@@ -18,8 +18,12 @@ pub enum Race {
     SlowIo,
     /// Does this request finish ahead of the one before it? Usually 0: no.
     IoOvertakes,
-    /// Does a frame come before the task or idle callback that is next? 1 means yes.
-    FrameFirst,
+    /// How many milliseconds is it until the first frame? Usually 8, at most 16.
+    FramePhase,
+    /// Does an idle callback come before the first frame? Usually 0: no.
+    IdleBeforeFrame,
+    /// How many milliseconds does Node take to set up its output, at the first print?
+    FirstPrint,
     /// Does a timer or message run before the page's load events? 1 means yes.
     TaskBeforeLoad,
     /// Which sequence does `Math.random` give? Usually 0.
