@@ -4,17 +4,23 @@
 
 mod job;
 pub mod limits;
+mod link;
 mod note;
+mod playback;
 mod problem;
 mod race;
 mod runtime;
 mod source;
 mod trace;
+mod transport;
 
 pub use job::*;
+pub use link::*;
 pub use note::*;
+pub use playback::*;
 pub use problem::*;
 pub use race::*;
 pub use runtime::*;
 pub use source::*;
 pub use trace::*;
+pub use transport::*;

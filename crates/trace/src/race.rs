@@ -3,7 +3,7 @@
 use crate::{EventId, JobId, Span};
 use serde::{Deserialize, Serialize};
 
-/// A question that the loop asks. Share links store these, so variants are only ever appended.
+/// A question that the loop asks. Share links store these: see `link::v1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Race {
     /// How many milliseconds pass just before a timer is set?
