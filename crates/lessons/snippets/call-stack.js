@@ -1,0 +1,12 @@
+function grind() {
+  console.log('grind')
+}
+
+function brew() {
+  grind()
+  console.log('brew')
+}
+
+setTimeout(() => console.log('drink'))
+brew()
+console.log('pour')

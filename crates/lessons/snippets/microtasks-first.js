@@ -1,0 +1,7 @@
+setTimeout(() => console.log('task'))
+
+Promise.resolve().then(() => {
+  console.log('microtask')
+})
+
+console.log('script')

@@ -1,0 +1,4 @@
+console.log(typeof setImmediate)
+console.log(typeof process)
+
+setImmediate(() => console.log('check'))

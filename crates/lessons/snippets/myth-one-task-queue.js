@@ -1,0 +1,10 @@
+for (const priority of [
+  'background',
+  'user-visible',
+  'user-blocking',
+]) {
+  scheduler.postTask(
+    () => console.log(priority),
+    { priority },
+  )
+}

@@ -1,0 +1,7 @@
+import { nextTick } from 'process'
+
+nextTick(() => console.log('tick'))
+
+Promise.resolve().then(() => {
+  console.log('promise')
+})

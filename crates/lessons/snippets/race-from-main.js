@@ -1,0 +1,2 @@
+setTimeout(() => console.log('timers'))
+setImmediate(() => console.log('check'))

@@ -1,0 +1,118 @@
+//! Reads `lessons.toml`, the snippets and the message files from this crate's folder.
+
+use crate::{Group, Lesson};
+use anyhow::{Context, Result, anyhow, ensure};
+use fluent_bundle::{FluentBundle, FluentResource};
+use serde::Deserialize;
+use std::{collections::BTreeMap, fs, path::Path};
+use tickline_trace::{Phase, Runtime};
+
+pub const LANGUAGES: [&str; 2] = ["en", "zh"];
+
+#[derive(Debug, Deserialize)]
+pub struct Syllabus {
+    #[serde(rename = "lesson")]
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    /// The name of its file in `snippets/`.
+    pub file: String,
+    pub group: String,
+    pub lanes: Vec<Runtime>,
+    pub claims: Vec<Claim>,
+}
+
+/// What real runtimes do with a lesson's snippet. `lessons.toml` explains the fields.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Claim {
+    pub on: Vec<Runtime>,
+    pub prints: Vec<String>,
+    #[serde(default)]
+    pub or: Vec<Vec<String>>,
+    #[serde(default)]
+    pub toss_up: bool,
+    #[serde(default)]
+    pub phases: BTreeMap<String, Phase>,
+    #[serde(default)]
+    pub ends: Ending,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    #[default]
+    Cleanly,
+    Uncaught,
+    Never,
+}
+
+impl Syllabus {
+    pub fn load() -> Result<Self> {
+        toml::from_str(&read("lessons.toml")?).context("lessons.toml")
+    }
+
+    /// Fails if `language` lacks a message.
+    pub fn groups(&self, language: &str) -> Result<Vec<Group>> {
+        let messages = Messages::load(language)?;
+        let lesson = |entry: &Entry| {
+            Ok(Lesson {
+                id: entry.id().to_owned(),
+                title: messages.get(entry.id(), None)?,
+                text: messages.get(entry.id(), Some("text"))?,
+                source: entry.source()?,
+                lanes: entry.lanes.clone(),
+            })
+        };
+        let group = |entries: &[Entry]| {
+            Ok(Group {
+                title: messages.get(&format!("group-{}", entries[0].group), None)?,
+                lessons: entries.iter().map(lesson).collect::<Result<_>>()?,
+            })
+        };
+        let groups = self.entries.chunk_by(|a, b| a.group == b.group).map(group);
+        groups.collect::<Result<_>>().with_context(|| format!("the lessons in {language}"))
+    }
+}
+
+impl Entry {
+    pub fn id(&self) -> &str {
+        self.file.split_once('.').map_or(&self.file, |(stem, _)| stem)
+    }
+
+    pub fn source(&self) -> Result<String> {
+        read(&format!("snippets/{}", self.file))
+    }
+}
+
+struct Messages(FluentBundle<FluentResource>);
+
+impl Messages {
+    fn load(language: &str) -> Result<Self> {
+        let file = format!("messages/{language}.ftl");
+        let resource = FluentResource::try_new(read(&file)?).map_err(|(_, errors)| anyhow!("{file}: {errors:?}"))?;
+        let mut bundle = FluentBundle::new(vec![language.parse()?]);
+        bundle.add_resource(resource).map_err(|errors| anyhow!("{file}: {errors:?}"))?;
+        Ok(Self(bundle))
+    }
+
+    fn get(&self, id: &str, attribute: Option<&str>) -> Result<String> {
+        let pattern = self.0.get_message(id).and_then(|message| match attribute {
+            Some(name) => message.get_attribute(name).map(|attribute| attribute.value()),
+            None => message.value(),
+        });
+        let pattern = pattern.with_context(|| format!("{id} has no {}", attribute.unwrap_or("title")))?;
+        let mut errors = Vec::new();
+        let text = self.0.format_pattern(pattern, None, &mut errors);
+        ensure!(errors.is_empty(), "{id}: {errors:?}");
+        Ok(text.into_owned())
+    }
+}
+
+fn read(file: &str) -> Result<String> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+    fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,55 @@
+use std::{collections::BTreeSet, fs};
+use tickline_lessons::{
+    DEFAULT_LESSON, DEFAULT_SNIPPET, Group, search,
+    syllabus::{LANGUAGES, Syllabus},
+};
+use tickline_trace::Runtime;
+
+fn groups(language: &str) -> Vec<Group> {
+    Syllabus::load().unwrap().groups(language).unwrap()
+}
+
+fn found(language: &str, query: &str) -> Vec<String> {
+    search(&groups(language), query).into_iter().flat_map(|group| group.lessons).map(|lesson| lesson.id).collect()
+}
+
+#[test]
+fn every_lesson_has_two_or_three_sentences_in_each_language() {
+    for lesson in LANGUAGES.into_iter().flat_map(groups).flat_map(|group| group.lessons) {
+        let sentences = format!("{} ", lesson.text).replace('。', ". ").matches(". ").count();
+        assert!((2..=3).contains(&sentences), "{}: {}", lesson.id, lesson.text);
+        assert_eq!(lesson.text.matches('`').count() % 2, 0, "{}: {}", lesson.id, lesson.text);
+    }
+}
+
+#[test]
+fn every_snippet_is_a_lesson() {
+    let listed: BTreeSet<_> = Syllabus::load().unwrap().entries.into_iter().map(|entry| entry.file).collect();
+    let files = fs::read_dir("snippets").unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    assert_eq!(listed, files.collect());
+}
+
+#[test]
+fn every_lane_has_a_claim() {
+    for entry in Syllabus::load().unwrap().entries {
+        for lane in &entry.lanes {
+            assert!(entry.claims.iter().any(|claim| claim.on.contains(lane)), "{} on {lane:?}", entry.file);
+        }
+    }
+}
+
+#[test]
+fn the_default_snippet_is_the_default_lesson() {
+    let mut lessons = groups("en").into_iter().flat_map(|group| group.lessons);
+    let lesson = lessons.find(|lesson| lesson.id == DEFAULT_LESSON).unwrap();
+    assert_eq!((lesson.source.as_str(), lesson.lanes.as_slice()), (DEFAULT_SNIPPET, &Runtime::DEFAULT_LANES[..]));
+}
+
+#[test]
+fn search_needs_every_word_in_any_case() {
+    assert_eq!(found("en", "MUTATIONOBSERVER"), ["mutation-observer"]);
+    assert_eq!(found("en", " myths  posttask "), ["myth-one-task-queue"]);
+    assert_eq!(found("zh", "饿死　微任务"), ["starvation"]);
+    assert_eq!(search(&groups("en"), "no-such-word"), []);
+    assert_eq!(search(&groups("en"), ""), groups("en"));
+}
