@@ -7,7 +7,7 @@
 pub mod syllabus;
 
 use serde::{Deserialize, Serialize};
-use tickline_trace::Runtime;
+use tickline_trace::{Language, Runtime};
 
 /// The lesson that a first visit opens: the Node 11 change.
 pub const DEFAULT_LESSON: &str = "timers-and-promises";
@@ -31,9 +31,9 @@ pub struct Lesson {
     pub lanes: Vec<Runtime>,
 }
 
-/// Where the groups for a language (`en` or `zh`) are, from the site's root.
-pub fn address(language: &str) -> String {
-    format!("lessons/{language}.json")
+/// Where the groups for a language are, from the site's root.
+pub fn address(language: Language) -> String {
+    format!("lessons/{}.json", language.id())
 }
 
 /// The groups, cut down to the lessons that have every word of `query` in their group's title, own words or code.

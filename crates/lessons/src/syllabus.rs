@@ -5,9 +5,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use fluent_bundle::{FluentBundle, FluentResource};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
-use tickline_trace::{Phase, Runtime};
-
-pub const LANGUAGES: [&str; 2] = ["en", "zh"];
+use tickline_trace::{Language, Phase, Runtime};
 
 #[derive(Debug, Deserialize)]
 pub struct Syllabus {
@@ -56,7 +54,7 @@ impl Syllabus {
     }
 
     /// Fails if `language` lacks a message.
-    pub fn groups(&self, language: &str) -> Result<Vec<Group>> {
+    pub fn groups(&self, language: Language) -> Result<Vec<Group>> {
         let messages = Messages::load(language)?;
         let lesson = |entry: &Entry| {
             Ok(Lesson {
@@ -74,7 +72,7 @@ impl Syllabus {
             })
         };
         let groups = self.entries.chunk_by(|a, b| a.group == b.group).map(group);
-        groups.collect::<Result<_>>().with_context(|| format!("the lessons in {language}"))
+        groups.collect::<Result<_>>().with_context(|| format!("the lessons in {language:?}"))
     }
 }
 
@@ -91,10 +89,10 @@ impl Entry {
 struct Messages(FluentBundle<FluentResource>);
 
 impl Messages {
-    fn load(language: &str) -> Result<Self> {
-        let file = format!("messages/{language}.ftl");
+    fn load(language: Language) -> Result<Self> {
+        let file = format!("messages/{}.ftl", language.id());
         let resource = FluentResource::try_new(read(&file)?).map_err(|(_, errors)| anyhow!("{file}: {errors:?}"))?;
-        let mut bundle = FluentBundle::new(vec![language.parse()?]);
+        let mut bundle = FluentBundle::new(vec![language.tag().parse()?]);
         bundle.add_resource(resource).map_err(|errors| anyhow!("{file}: {errors:?}"))?;
         Ok(Self(bundle))
     }

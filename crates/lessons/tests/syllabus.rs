@@ -1,21 +1,18 @@
 use std::{collections::BTreeSet, fs};
-use tickline_lessons::{
-    DEFAULT_LESSON, DEFAULT_SNIPPET, Group, search,
-    syllabus::{LANGUAGES, Syllabus},
-};
-use tickline_trace::Runtime;
+use tickline_lessons::{DEFAULT_LESSON, DEFAULT_SNIPPET, Group, search, syllabus::Syllabus};
+use tickline_trace::{Language, Runtime};
 
-fn groups(language: &str) -> Vec<Group> {
+fn groups(language: Language) -> Vec<Group> {
     Syllabus::load().unwrap().groups(language).unwrap()
 }
 
-fn found(language: &str, query: &str) -> Vec<String> {
+fn found(language: Language, query: &str) -> Vec<String> {
     search(&groups(language), query).into_iter().flat_map(|group| group.lessons).map(|lesson| lesson.id).collect()
 }
 
 #[test]
 fn every_lesson_has_two_or_three_sentences_in_each_language() {
-    for lesson in LANGUAGES.into_iter().flat_map(groups).flat_map(|group| group.lessons) {
+    for lesson in Language::ALL.into_iter().flat_map(groups).flat_map(|group| group.lessons) {
         let sentences = format!("{} ", lesson.text).replace('。', ". ").matches(". ").count();
         assert!((2..=3).contains(&sentences), "{}: {}", lesson.id, lesson.text);
         assert_eq!(lesson.text.matches('`').count() % 2, 0, "{}: {}", lesson.id, lesson.text);
@@ -40,16 +37,16 @@ fn every_lane_has_a_claim() {
 
 #[test]
 fn the_default_snippet_is_the_default_lesson() {
-    let mut lessons = groups("en").into_iter().flat_map(|group| group.lessons);
+    let mut lessons = groups(Language::English).into_iter().flat_map(|group| group.lessons);
     let lesson = lessons.find(|lesson| lesson.id == DEFAULT_LESSON).unwrap();
     assert_eq!((lesson.source.as_str(), lesson.lanes.as_slice()), (DEFAULT_SNIPPET, &Runtime::DEFAULT_LANES[..]));
 }
 
 #[test]
 fn search_needs_every_word_in_any_case() {
-    assert_eq!(found("en", "MUTATIONOBSERVER"), ["mutation-observer"]);
-    assert_eq!(found("en", " myths  posttask "), ["myth-one-task-queue"]);
-    assert_eq!(found("zh", "饿死　微任务"), ["starvation"]);
-    assert_eq!(search(&groups("en"), "no-such-word"), []);
-    assert_eq!(search(&groups("en"), ""), groups("en"));
+    assert_eq!(found(Language::English, "MUTATIONOBSERVER"), ["mutation-observer"]);
+    assert_eq!(found(Language::English, " myths  posttask "), ["myth-one-task-queue"]);
+    assert_eq!(found(Language::Chinese, "饿死　微任务"), ["starvation"]);
+    assert_eq!(search(&groups(Language::English), "no-such-word"), []);
+    assert_eq!(search(&groups(Language::English), ""), groups(Language::English));
 }
