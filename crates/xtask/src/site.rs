@@ -1,0 +1,33 @@
+//! Building and serving the site with Trunk.
+
+use crate::{flags::Serve, process::Run, tools::Tools};
+use anyhow::Result;
+use std::process::Command;
+
+pub fn serve(flags: &Serve) -> Result<()> {
+    let mut trunk = trunk("serve", flags.release)?;
+    if let Some(port) = flags.port {
+        trunk.arg(format!("--port={port}"));
+    }
+    trunk.run()
+}
+
+/// Builds the optimised site into dist/.
+pub fn build() -> Result<()> {
+    trunk("build", true)?.run()
+}
+
+fn trunk(action: &str, release: bool) -> Result<Command> {
+    // The slow installs come last, so that a tool that cannot be fetched is named at once.
+    let mut tools = Tools::default().with_clang()?.with_npm_packages()?.with_wasm_target()?;
+    if release {
+        tools = tools.with_wasm_opt()?;
+    }
+    let mut trunk = tools.with_trunk()?.with_wasm_bindgen()?.command("trunk")?;
+    trunk.args([action, "--skip-version-check"]).args(release.then_some("--release"));
+    // Trunk refuses the conventional NO_COLOR=1.
+    if std::env::var_os("NO_COLOR").is_some() {
+        trunk.env("NO_COLOR", "true");
+    }
+    Ok(trunk)
+}

@@ -1,0 +1,47 @@
+//! The checkout, as Cargo sees it.
+
+use crate::process::Run;
+use anyhow::Result;
+use serde::Deserialize;
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+pub const WASM: &str = "wasm32-unknown-unknown";
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is in crates/")
+}
+
+/// The Cargo that started us, at the root.
+pub fn cargo() -> Command {
+    let mut command = Command::new("cargo");
+    command.current_dir(root());
+    command
+}
+
+#[derive(Deserialize)]
+pub struct Metadata {
+    pub packages: Vec<Package>,
+    pub target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub manifest_path: PathBuf,
+}
+
+impl Metadata {
+    /// Our own crates.
+    pub fn members() -> Result<Self> {
+        Ok(serde_json::from_str(&cargo().args(["metadata", "--format-version=1", "--no-deps"]).read()?)?)
+    }
+
+    /// `flag NAME` for each crate that is built for wasm alone.
+    pub fn web_crates<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        let in_web = |package: &&Package| package.manifest_path.starts_with(root().join("web"));
+        self.packages.iter().filter(in_web).flat_map(move |package| [flag, &package.name])
+    }
+}
