@@ -1,7 +1,7 @@
 // <tickline-embed>: shows the author's code block until it nears the viewport, then swaps in the frame.
 
-import type { FrameMessage, Show } from "./protocol.ts";
-import { readCode } from "./read-code.ts";
+import type { FrameMessage, Show } from "./protocol";
+import { readCode } from "./read-code";
 
 const TAG = "tickline-embed";
 const FRAME = new URL("embed.html", (document.currentScript as HTMLScriptElement).src);
