@@ -32,6 +32,23 @@ xflags::xflags! {
             /// The `tickline` command to check. Default: a debug build of this checkout.
             optional --cli path: PathBuf
         }
+        /// Compares the engine with real runtimes on generated programs, and shrinks the mismatches.
+        cmd fuzz {
+            /// The first program's seed; each next one adds 1. Default: from the clock.
+            optional --seed seed: u64
+            /// Programs for each runtime. Default: 200.
+            optional --programs count: u64
+            /// Comma-separated runtimes. Default: chromium,node8,node10,node11,node26.
+            optional --on runtimes: Runtimes
+            /// Requires a real run to print the engine's first order, not just any that it lists.
+            optional --usual
+            /// How many mismatches to shrink for each runtime, shortest first. Default: 3.
+            optional --shrink count: usize
+            /// Where to save mismatches. Default: target/mismatches.
+            optional --out folder: PathBuf
+            /// The `tickline` command to check. Default: a debug build of this checkout.
+            optional --cli path: PathBuf
+        }
     }
 }
 

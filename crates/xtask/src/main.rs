@@ -5,6 +5,7 @@
 mod case;
 mod engine;
 mod flags;
+mod fuzz;
 mod process;
 mod real;
 mod record;
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
         XtaskCmd::Serve(flags) => site::serve(&flags),
         XtaskCmd::Test(flags) => test::run(&flags),
         XtaskCmd::Record(flags) => record::run(&flags),
+        XtaskCmd::Fuzz(flags) => fuzz::run(&flags),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -2,6 +2,7 @@
 
 use crate::{
     flags::Test,
+    fuzz,
     process::Run,
     site,
     tools::{self, Tools},
@@ -18,8 +19,12 @@ pub struct Stage {
 }
 
 /// The quickest to fail come first.
-const STAGES: [Stage; 3] =
-    [Stage { name: "lint", run: lint }, Stage { name: "rust", run: rust }, Stage { name: "browser", run: browser }];
+const STAGES: [Stage; 4] = [
+    Stage { name: "lint", run: lint },
+    Stage { name: "rust", run: rust },
+    Stage { name: "real", run: fuzz::quick_round },
+    Stage { name: "browser", run: browser },
+];
 
 impl FromStr for Stage {
     type Err = String;

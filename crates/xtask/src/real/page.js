@@ -1,13 +1,13 @@
 // The recorder's page: runs each snippet in a fresh iframe, and posts back what it printed.
 
 const SCHEDULERS = [
-  { start: 'setTimeout', cancel: 'clearTimeout', ids: 'timer' },
-  { start: 'setInterval', cancel: 'clearInterval', ids: 'timer', repeats: true },
-  { start: 'requestAnimationFrame', cancel: 'cancelAnimationFrame', ids: 'frame' },
-  { start: 'requestIdleCallback', cancel: 'cancelIdleCallback', ids: 'idle' },
+  { start: "setTimeout", cancel: "clearTimeout", ids: "timer" },
+  { start: "setInterval", cancel: "clearInterval", ids: "timer", repeats: true },
+  { start: "requestAnimationFrame", cancel: "cancelAnimationFrame", ids: "frame" },
+  { start: "requestIdleCallback", cancel: "cancelIdleCallback", ids: "idle" },
 ];
 
-const show = (value) => (typeof value === 'object' && value !== null ? '<object>' : String(value));
+const show = (value) => (typeof value === "object" && value !== null ? "<object>" : String(value));
 
 /** Keeps `pending` up to date. The wrappers queue nothing in the frame, so they change no order. */
 function watchCallbacks(frame, pending, changed) {
@@ -18,7 +18,7 @@ function watchCallbacks(frame, pending, changed) {
       changed();
     };
     frame[start] = (callback, ...rest) => {
-      if (typeof callback !== 'function') return realStart.call(frame, callback, ...rest);
+      if (typeof callback !== "function") return realStart.call(frame, callback, ...rest);
       function watched(...values) {
         if (!repeats) forget(id);
         return callback.apply(this, values);
@@ -36,8 +36,8 @@ function watchCallbacks(frame, pending, changed) {
 
 function run({ snippet, html, quietMs, limitMs }) {
   const output = { lines: [], uncaught: false };
-  const pending = new Set(['load']);
-  const iframe = document.createElement('iframe');
+  const pending = new Set(["load"]);
+  const iframe = document.createElement("iframe");
   const { promise, resolve } = Promise.withResolvers();
 
   let silence;
@@ -55,11 +55,11 @@ function run({ snippet, html, quietMs, limitMs }) {
 
   window.watch = (frame) => {
     const print = (...values) => {
-      output.lines.push(values.map(show).join(' '));
+      output.lines.push(values.map(show).join(" "));
       changed();
     };
     frame.console.log = frame.console.info = frame.alert = print;
-    for (const type of ['error', 'unhandledrejection']) {
+    for (const type of ["error", "unhandledrejection"]) {
       frame.addEventListener(type, () => {
         output.uncaught = true;
       });
@@ -67,12 +67,12 @@ function run({ snippet, html, quietMs, limitMs }) {
     watchCallbacks(frame, pending, changed);
   };
   iframe.onload = () => {
-    pending.delete('load');
+    pending.delete("load");
     changed();
   };
 
-  const source = snippet.source.replace(/<(?=\/script|!--)/gi, '\\x3C');
-  const script = `<script${snippet.module ? ' type="module"' : ''}>${source}\n</script>`;
+  const source = snippet.source.replace(/<(?=\/script|!--)/gi, "\\x3C");
+  const script = `<script${snippet.module ? ' type="module"' : ""}>${source}\n</script>`;
   iframe.srcdoc = `<!doctype html><script>parent.watch(window)</script><body>${html}${script}`;
   document.body.append(iframe);
   return promise;
@@ -80,6 +80,6 @@ function run({ snippet, html, quietMs, limitMs }) {
 
 let output = null;
 for (;;) {
-  const reply = await fetch('/report', { method: 'POST', body: JSON.stringify(output) });
+  const reply = await fetch("/report", { method: "POST", body: JSON.stringify(output) });
   output = await run(await reply.json());
 }
