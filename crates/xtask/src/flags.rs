@@ -19,6 +19,8 @@ xflags::xflags! {
             /// lint, rust, real or browser.
             repeated stages: Stage
         }
+        /// Builds the site into dist/, with its licences, and packs that as an npm tarball in target/.
+        cmd dist {}
         /// Runs snippets on real runtimes, and writes what they print to NAME.json beside each.
         cmd record {
             /// Files, folders, or names under tests/cases. Default: every case.

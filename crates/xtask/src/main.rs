@@ -3,9 +3,11 @@
 //! It knows nothing of the engine's insides: it asks the `tickline` command, as a user would.
 
 mod case;
+mod dist;
 mod engine;
 mod flags;
 mod fuzz;
+mod notices;
 mod process;
 mod real;
 mod record;
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
         XtaskCmd::Test(flags) => test::run(&flags),
         XtaskCmd::Record(flags) => record::run(&flags),
         XtaskCmd::Fuzz(flags) => fuzz::run(&flags),
+        XtaskCmd::Dist(_) => dist::run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -30,13 +30,27 @@ pub struct Metadata {
 #[derive(Deserialize)]
 pub struct Package {
     pub name: String,
+    pub version: String,
+    pub license: Option<String>,
+    pub authors: Vec<String>,
+    /// `None` for our own crates.
+    pub source: Option<String>,
     pub manifest_path: PathBuf,
 }
 
 impl Metadata {
     /// Our own crates.
     pub fn members() -> Result<Self> {
-        Ok(serde_json::from_str(&cargo().args(["metadata", "--format-version=1", "--no-deps"]).read()?)?)
+        Self::read(&["--no-deps"])
+    }
+
+    /// With all that they may depend on when built for wasm.
+    pub fn with_wasm_dependencies() -> Result<Self> {
+        Self::read(&["--filter-platform", WASM])
+    }
+
+    fn read(options: &[&str]) -> Result<Self> {
+        Ok(serde_json::from_str(&cargo().args(["metadata", "--format-version=1"]).args(options).read()?)?)
     }
 
     /// `flag NAME` for each crate that is built for wasm alone.

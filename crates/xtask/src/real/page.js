@@ -9,8 +9,16 @@ const SCHEDULERS = [
 
 const show = (value) => (typeof value === "object" && value !== null ? "<object>" : String(value));
 
+/** Its source is evaluated in the frame: an error is reported to the window that the callback belongs to. */
+function preceded(callback, before) {
+  return function (...values) {
+    before();
+    return callback.apply(this, values);
+  };
+}
+
 /** Keeps `pending` up to date. The wrappers queue nothing in the frame, so they change no order. */
-function watchCallbacks(frame, pending, changed) {
+function watchCallbacks(frame, precede, pending, changed) {
   for (const { start, cancel, ids, repeats } of SCHEDULERS) {
     const [realStart, realCancel] = [frame[start], frame[cancel]];
     const forget = (id) => {
@@ -19,10 +27,7 @@ function watchCallbacks(frame, pending, changed) {
     };
     frame[start] = (callback, ...rest) => {
       if (typeof callback !== "function") return realStart.call(frame, callback, ...rest);
-      function watched(...values) {
-        if (!repeats) forget(id);
-        return callback.apply(this, values);
-      }
+      const watched = repeats ? callback : precede(callback, () => forget(id));
       const id = realStart.call(frame, watched, ...rest);
       pending.add(`${ids} ${id}`);
       return id;
@@ -53,7 +58,7 @@ function run({ snippet, html, quietMs, limitMs }) {
     if (pending.size === 0) silence = setTimeout(() => pending.size === 0 && finish(false), quietMs);
   }
 
-  window.watch = (frame) => {
+  window.watch = (frame, precede) => {
     const print = (...values) => {
       output.lines.push(values.map(show).join(" "));
       changed();
@@ -64,7 +69,7 @@ function run({ snippet, html, quietMs, limitMs }) {
         output.uncaught = true;
       });
     }
-    watchCallbacks(frame, pending, changed);
+    watchCallbacks(frame, precede, pending, changed);
   };
   iframe.onload = () => {
     pending.delete("load");
@@ -73,7 +78,7 @@ function run({ snippet, html, quietMs, limitMs }) {
 
   const source = snippet.source.replace(/<(?=\/script|!--)/gi, "\\x3C");
   const script = `<script${snippet.module ? ' type="module"' : ""}>${source}\n</script>`;
-  iframe.srcdoc = `<!doctype html><script>parent.watch(window)</script><body>${html}${script}`;
+  iframe.srcdoc = `<!doctype html><script>parent.watch(window, ${preceded})</script><body>${html}${script}`;
   document.body.append(iframe);
   return promise;
 }
