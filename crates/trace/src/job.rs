@@ -32,6 +32,13 @@ pub struct Job {
     pub ended: Option<EventId>,
 }
 
+impl Job {
+    /// The job that made this one ready or, where the loop did that, the one that asked for it.
+    pub fn trigger(&self) -> Option<JobId> {
+        self.queued_by.or(self.created_by)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TimerInfo {
     /// The delay after the runtime's rounding and clamping.
@@ -91,6 +98,13 @@ pub enum JobKind {
     Event,
     /// Unhandled rejections are reported.
     Rejection,
+}
+
+impl JobKind {
+    /// A promise's own bookkeeping, which takes a turn in the queue but is no callback of the snippet's.
+    pub fn is_hidden_step(self) -> bool {
+        matches!(self, Self::PassThrough | Self::CallThen | Self::Adopt | Self::Combinator | Self::PromiseStep)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

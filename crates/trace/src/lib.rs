@@ -2,6 +2,7 @@
 //!
 //! It knows nothing of JavaScript execution, the DOM, files, the wall clock or translated text.
 
+mod compare;
 mod job;
 pub mod limits;
 mod link;
@@ -14,6 +15,7 @@ mod source;
 mod trace;
 mod transport;
 
+pub use compare::*;
 pub use job::*;
 pub use link::*;
 pub use note::*;

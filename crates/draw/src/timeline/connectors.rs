@@ -1,0 +1,97 @@
+//! The lines from each callback to those that it queued.
+
+use super::Timeline;
+use crate::{Shape, names};
+use std::ops::Range;
+use tickline_trace::{JobId, State};
+
+/// Parallel lines in the gap between two columns. When more are needed, they share.
+const TRACKS: usize = 3;
+/// Rows below the window whose connectors are still drawn through it.
+const LOOK_AHEAD: u32 = 48;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Route {
+    None,
+    /// Straight down the child's column, as no node is in the way.
+    Direct,
+    /// Down a track in the gap to the left of column `gap`.
+    Beside {
+        gap: u8,
+        track: u8,
+    },
+}
+
+impl Timeline {
+    /// The child's job, and the parent's job and callback number.
+    fn family(&self, callback: u32) -> Option<(JobId, JobId, u32)> {
+        let job = self.lane.job_at(callback)?;
+        let parent = self.lane.job(job).trigger()?;
+        Some((job, parent, self.lane.callback_of(parent)?))
+    }
+
+    /// A route for each callback, from the first.
+    pub(super) fn plan_routes(&self) -> Vec<Route> {
+        let mut last_nodes = vec![0; self.columns.len()];
+        // The parent and child that last used each track.
+        let mut gaps = vec![[(0, 0); TRACKS]; self.columns.len() + 1];
+        let route = |callback: u32| {
+            let column = self.lane.job_at(callback).map_or(0, |job| self.column_of(job));
+            let node_above = std::mem::replace(&mut last_nodes[column], callback);
+            let Some((_, parent, from)) = self.family(callback) else { return Route::None };
+            if node_above <= from {
+                return Route::Direct;
+            }
+            let gap = if self.column_of(parent) < column { column } else { column + 1 };
+            let tracks = &mut gaps[gap];
+            let track = (tracks.iter().position(|&(owner, _)| owner == from))
+                .or_else(|| tracks.iter().position(|&(_, until)| until < from))
+                .or_else(|| (0..TRACKS).min_by_key(|&track| tracks[track].1))
+                .unwrap_or(0);
+            tracks[track] = (from, callback);
+            Route::Beside { gap: gap as u8, track: track as u8 }
+        };
+        (1..=self.lane.callbacks()).map(route).collect()
+    }
+
+    pub(super) fn draw_connectors(&self, lines: &mut Vec<Shape>, state: &State, rows: Range<u32>, window: &Range<i32>) {
+        // Last first, so that where siblings share a track, the solid line covers the dashed one.
+        for callback in (rows.start..rows.end + LOOK_AHEAD).rev() {
+            let Some((job, _, _)) = self.family(callback).filter(|&(_, _, from)| from < rows.end) else { continue };
+            let details = self.lane.job(job);
+            let tense = match details.left {
+                Some(start) if start < state.played => "tl-link",
+                _ if details.created < state.played => "tl-link tl-pending",
+                _ => "tl-link tl-future",
+            };
+            lines.extend(
+                self.connector(callback, window).map(|path| Shape::path(&[tense, names::tone(details.queue)], path)),
+            );
+        }
+    }
+
+    fn connector(&self, callback: u32, window: &Range<i32>) -> Option<String> {
+        let (job, parent, from) = self.family(callback)?;
+        let (start_x, end_x) = (self.column_x(self.column_of(parent)), self.column_x(self.column_of(job)));
+        // A dashed line that is millions of pixels long would be slow to paint.
+        let (start_y, end_y) =
+            (self.node_y(from).max(window.start - 2000), self.node_y(callback).min(window.end + 2000));
+        let x = match self.routes[callback as usize - 1] {
+            Route::None => return None,
+            Route::Direct => end_x,
+            Route::Beside { gap, track } => {
+                self.column_x(gap.into()) - self.pitch / 2 + [0, 1, -1][track as usize] * (self.pitch / 10).max(1)
+            }
+        };
+        // Each end is under its node, which hides it.
+        let bend = |towards: i32| (towards - x).clamp(-6, 6);
+        let (leave, enter) = (bend(start_x), bend(end_x));
+        Some(format!(
+            "M{start_x} {start_y}H{}Q{x} {start_y} {x} {}V{}Q{x} {end_y} {} {end_y}H{end_x}",
+            x + leave,
+            start_y + leave.abs(),
+            end_y - enter.abs(),
+            x + enter,
+        ))
+    }
+}
