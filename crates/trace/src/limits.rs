@@ -7,7 +7,7 @@ pub const NESTING: usize = 200;
 /// Calls deep that always fit; deeper ones may throw a `RangeError`.
 pub const CALL_DEPTH: usize = 400;
 /// Callbacks in one run.
-pub const CALLBACKS: usize = 150_000;
+pub const CALLBACKS: usize = 110_000;
 /// Bytes of console output in one run.
 pub const OUTPUT_BYTES: usize = 4 * 1024 * 1024;
 /// Bytes of JavaScript heap in one run.

@@ -67,7 +67,7 @@ pub enum Phase {
     Exit,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
     /// Empty for an anonymous function and for the top level.
     pub function: String,

@@ -1,0 +1,49 @@
+//! Makes QuickJS's built-ins behave as those of the modelled runtimes do.
+
+mod errors;
+mod time;
+
+pub use errors::{describe_uncaught, not_a_callback};
+pub use time::{Reads, performance, read_clock};
+
+use crate::host::HostRef;
+use crate::quickjs;
+use rquickjs::{Function, Object, Result, Value};
+
+/// Runs last, when the runtime's own globals are in place.
+pub fn install<'js>(host: HostRef<'js>, _probes: &Object<'js>) -> Result<()> {
+    time::install(host)?;
+    hide_probes(host)?;
+    let globals = host.ctx.globals();
+    globals.remove("InternalError")?;
+    if host.version() < 12 {
+        globals.remove("globalThis")?;
+    }
+    if host.version() < 10 && !host.program.may_have_async_generators() {
+        hide_async_iterator_symbol(host)?;
+    }
+    Ok(())
+}
+
+fn hide_probes(host: HostRef) -> Result<()> {
+    let prototype = Function::prototype(host.ctx.clone());
+    let original: Value = prototype.get("toString")?;
+    host.method(&prototype, "toString", move |call| {
+        let code = quickjs::call(&original, &call.this, &[])?;
+        host.program.without_probes(&host.text(&code)?).map_or(Ok(code), |written| host.value(written))
+    })
+}
+
+/// The property cannot be deleted, so `Symbol` gets a stand-in that shadows it.
+fn hide_async_iterator_symbol(host: HostRef) -> Result<()> {
+    if host.program.mention("asyncIterator").is_none() || host.program.text().contains("for await") {
+        return Ok(());
+    }
+    let original: Object = host.ctx.globals().get("Symbol")?;
+    let make = original.clone().into_value();
+    let stand_in = host.function("Symbol", move |call| host.call(&make, &call.args))?;
+    let object: Object = stand_in.get()?;
+    object.set_prototype(Some(&original))?;
+    host.define(&object, "asyncIterator", &host.undefined(), false)?;
+    host.define(&host.ctx.globals(), "Symbol", &stand_in, false)
+}

@@ -1,0 +1,173 @@
+//! A snippet that is ready to run.
+
+use crate::host::{Flow, Host, HostRef, Run};
+use crate::source::{self, Facts, Lines, Page, Reading, Script};
+use crate::{browser, console, language, node, promises, quickjs};
+use rquickjs::Value;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
+use tickline_trace::{Departure, Loaded, Problem, ProblemKind, Runtime, SourceKind, Span, Trace, limits};
+
+#[derive(Clone)]
+pub struct Program(Arc<Prepared>);
+
+struct Prepared {
+    text: String,
+    probes: String,
+    /// All of the code as one script.
+    whole: Script,
+    /// A pasted page's scripts, which a browser runs one by one.
+    parts: Vec<Script>,
+    page: Page,
+    facts: Facts,
+}
+
+/// Cleans and parses a snippet. Every span refers to `source` as it is given.
+pub fn prepare(source: &str, kind: SourceKind) -> Result<Program, Problem> {
+    if source.len() > limits::SOURCE_BYTES {
+        return Err(Problem { kind: ProblemKind::TooLarge, span: None, fix: Vec::new() });
+    }
+    let cleaned = source::clean(source)?;
+    let (lines, probes) = (Lines::of(source), probes_name(source));
+    let mut reading = Reading { text: &cleaned.text, lines: &lines, probes: &probes, facts: Facts::default() };
+    let is_module = kind == SourceKind::Module;
+    let parts = (1..).zip(cleaned.scripts).map(|(number, (range, is_module_tag))| {
+        reading.script(range, is_module || is_module_tag, &format!("script{number}.js"))
+    });
+    let parts = parts.collect::<Result<Vec<_>, _>>()?;
+    let is_module = is_module || parts.iter().any(|part| part.is_module);
+    let whole = reading.script(0..source.len(), is_module, "main.js")?;
+    if let Some((offset, message)) = early_error(&whole) {
+        let end = cleaned.text.ceil_char_boundary(offset as usize + 1) as u32;
+        return Err(reading.syntax_problem(offset..end, message));
+    }
+    let facts = reading.facts;
+    Ok(Program(Arc::new(Prepared { text: cleaned.text, probes, whole, parts, page: cleaned.page, facts })))
+}
+
+/// A name that the source cannot hold, since it would have to hold its own hash.
+fn probes_name(source: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(source.as_bytes());
+    format!("${:016x}", hasher.finish())
+}
+
+/// Mistakes that need scopes to find, such as a name declared twice, which the parser leaves to QuickJS.
+fn early_error(script: &Script) -> Option<(u32, String)> {
+    let code = match script.is_module {
+        true => script.code(Loaded::Module),
+        false => format!("(function () {{{}\n}})", script.code(Loaded::Script)),
+    };
+    let (message, stack) = quickjs::compile_error(&code, &script.file)?;
+    let offset = stack.lines().find_map(|line| script.offset_of(line.trim().strip_prefix("at ")?));
+    Some((offset.unwrap_or(script.span.start), message))
+}
+
+impl Program {
+    /// Replays one order.
+    pub fn run(&self, runtime: Runtime, choices: &[Departure]) -> Trace {
+        self.execute(runtime, choices, true).trace
+    }
+
+    /// The same with nothing watching: the trace has only the console, notes and end.
+    pub fn run_untraced(&self, runtime: Runtime, choices: &[Departure]) -> Trace {
+        self.execute(runtime, choices, false).trace
+    }
+
+    pub(crate) fn execute(&self, runtime: Runtime, choices: &[Departure], tracing: bool) -> Run {
+        quickjs::with_host(
+            |ctx, meter| Host::new(ctx, meter, self.clone(), runtime, choices, tracing),
+            |host| {
+                // The host knows why a run halted.
+                let _ = self.start(host);
+                host.finish()
+            },
+        )
+    }
+
+    fn start(&self, host: HostRef) -> Flow {
+        host.surely(self.install(host))?;
+        if host.runtime.is_node() { node::run(host) } else { browser::run(host) }
+    }
+
+    fn install(&self, host: HostRef) -> rquickjs::Result<()> {
+        let probes = rquickjs::Object::new_proto(host.ctx.clone(), None)?;
+        promises::install(host, &probes)?;
+        console::install(host)?;
+        if host.runtime.is_node() {
+            node::install(host, &probes)?
+        } else {
+            browser::install(host, &probes)?
+        }
+        language::install(host, &probes)?;
+        // A global `const` is no property of the global object, so a snippet cannot come across it.
+        let (globals, name) = (host.ctx.globals(), &self.0.probes);
+        host.set(&globals, "probes", probes)?;
+        quickjs::evaluate(&host.ctx, &format!("const {name} = probes"), c"")?;
+        globals.remove("probes")
+    }
+
+    pub(crate) fn scripts(&self, runtime: Runtime) -> &[Script] {
+        if runtime.is_node() || self.0.parts.is_empty() { std::slice::from_ref(&self.0.whole) } else { &self.0.parts }
+    }
+
+    pub(crate) fn loaded(&self, runtime: Runtime) -> Loaded {
+        match runtime {
+            _ if self.0.whole.is_module && runtime.loads_modules() => Loaded::Module,
+            _ if runtime.is_node() => Loaded::CommonJs,
+            _ => Loaded::Script,
+        }
+    }
+
+    /// The snippet without what was pasted around it.
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub(crate) fn page(&self) -> &Page {
+        &self.0.page
+    }
+
+    /// The first place where the source reads this variable or property.
+    pub(crate) fn mention(&self, name: &str) -> Option<Span> {
+        self.0.facts.names.get(name).copied()
+    }
+
+    fn makes_code(&self) -> bool {
+        ["eval", "Function", "constructor"].iter().any(|name| self.mention(name).is_some())
+    }
+
+    pub(crate) fn may_have_async_generators(&self) -> bool {
+        self.0.facts.has_async_generators || self.makes_code()
+    }
+
+    pub(crate) fn can_stop_intervals(&self) -> bool {
+        const STOPPERS: [&str; 6] = ["clearInterval", "clearTimeout", "close", "exit", "unref", "reject"];
+        self.0.facts.has_throw || self.makes_code() || STOPPERS.iter().any(|name| self.mention(name).is_some())
+    }
+
+    pub(crate) fn probe_site(&self, index: &Value) -> Option<Span> {
+        self.0.facts.sites.get(index.as_int()? as usize).copied()
+    }
+
+    fn all_scripts(&self) -> impl Iterator<Item = &Script> {
+        [&self.0.whole].into_iter().chain(&self.0.parts)
+    }
+
+    /// The call at a backtrace's `file:line:column`, which has called the function named `callee`.
+    pub(crate) fn call_at(&self, place: &str, callee: &str) -> Option<Span> {
+        self.all_scripts().find_map(|script| Some(script.call_at(script.offset_of(place)?, callee, self.text())))
+    }
+
+    /// The head of the innermost `for await` around `span`.
+    pub(crate) fn loop_around(&self, span: Span) -> Option<Span> {
+        let mut loops = self.0.facts.async_loops.iter().rev();
+        loops.find(|(head, end)| head.start <= span.start && span.start < *end).map(|(head, _)| *head)
+    }
+
+    /// A function's text as it was written, if QuickJS's has probes in it.
+    pub(crate) fn without_probes(&self, code: &str) -> Option<&str> {
+        let mut scripts = self.all_scripts().filter(|_| code.contains(&self.0.probes));
+        self.text().get(scripts.find_map(|script| script.original_of(code))?)
+    }
+}

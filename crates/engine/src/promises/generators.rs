@@ -1,0 +1,115 @@
+//! Hands an async generator its requests one at a time.
+//!
+//! QuickJS answers only one of the requests that are queued when a generator finishes
+//! (await/requests-after-the-end). A generator answers a request as the last act of a job, so passing the next one
+//! on at the end of that job keeps the standard's order.
+
+use super::{Deferred, old_v8};
+use crate::host::{Call, Host, HostRef};
+use crate::quickjs::{self, Address};
+use rquickjs::{Object, Result, Value};
+use std::collections::{HashMap, VecDeque};
+use tickline_trace::AwaitSteps;
+
+#[derive(Default)]
+pub(super) struct Requests<'js> {
+    generators: HashMap<Address, Generator<'js>>,
+    /// Those with requests that the host answers.
+    backlogged: Vec<Address>,
+}
+
+struct Generator<'js> {
+    object: Value<'js>,
+    /// QuickJS's promise for the request under way; `None` while the call that makes it runs.
+    answer: Option<Value<'js>>,
+    /// The promise that the snippet got for that request, if it had to wait.
+    promised: Option<Deferred<'js>>,
+    waiting: VecDeque<Request<'js>>,
+}
+
+struct Request<'js> {
+    method: Value<'js>,
+    argument: Value<'js>,
+    promised: Deferred<'js>,
+}
+
+pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
+    let sample: Object = quickjs::evaluate(&host.ctx, "(async function* () {})()", c"")?.get()?;
+    let class = quickjs::class_id(&sample);
+    let prototype = sample.get_prototype().and_then(|own| own.get_prototype()).ok_or(rquickjs::Error::Unknown)?;
+    for name in ["next", "return", "throw"] {
+        let original: Value = prototype.get(name)?;
+        let awaits_slowly = name == "return" && host.runtime.await_steps() != AwaitSteps::Direct;
+        let native = host.native(move |call| match call.arg(0) {
+            _ if quickjs::class_id(&call.this) != class => quickjs::call(&original, &call.this, &call.args),
+            argument if awaits_slowly => request(call, &original, old_v8::disguise(host, argument)?),
+            argument => request(call, &original, argument),
+        });
+        host.define(&prototype, name, &quickjs::function(&host.ctx, native, name, 1, None)?, false)?;
+    }
+    Ok(())
+}
+
+fn request<'js>(call: &Call<'js>, method: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
+    let (host, address) = (call.host, quickjs::address(&call.this));
+    let requests = &host.promises.generators;
+    let is_busy = requests.borrow().generators.get(&address).is_some_and(|generator| {
+        let is_answered = generator.answer.as_ref().and_then(quickjs::promise_outcome).is_some();
+        !is_answered || generator.promised.is_some() || !generator.waiting.is_empty()
+    });
+    if !is_busy {
+        let idle = Generator { object: call.this.clone(), answer: None, promised: None, waiting: VecDeque::new() };
+        requests.borrow_mut().generators.insert(address, idle);
+        let answer = forward(host, address, method, argument)?;
+        answer_waiting(host, address)?;
+        return Ok(answer);
+    }
+    let promised = host.deferred()?;
+    let Requests { generators, backlogged } = &mut *requests.borrow_mut();
+    if let Some(generator) = generators.get_mut(&address) {
+        generator.waiting.push_back(Request { method: method.clone(), argument, promised: promised.clone() });
+    }
+    if !backlogged.contains(&address) {
+        backlogged.push(address);
+    }
+    Ok(promised.promise)
+}
+
+fn forward<'js>(host: HostRef<'js>, address: Address, method: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
+    let requests = &host.promises.generators;
+    let object = requests.borrow().generators[&address].object.clone();
+    let answer = quickjs::call(method, &object, &[argument]);
+    let answer = answer.or_else(|error| host.settled(Err(host.thrown(error))))?;
+    requests.borrow_mut().generators.entry(address).and_modify(|generator| generator.answer = Some(answer.clone()));
+    Ok(answer)
+}
+
+fn answer_waiting(host: HostRef, address: Address) -> Result<()> {
+    let requests = &host.promises.generators;
+    loop {
+        let mut borrowed = requests.borrow_mut();
+        let Some(generator) = borrowed.generators.get_mut(&address) else { return Ok(()) };
+        let Some(outcome) = generator.answer.as_ref().and_then(quickjs::promise_outcome) else { return Ok(()) };
+        let (promised, next) = (generator.promised.take(), generator.waiting.pop_front());
+        generator.answer = None;
+        generator.promised = next.as_ref().map(|request| request.promised.clone());
+        if next.is_none() {
+            borrowed.generators.remove(&address);
+            borrowed.backlogged.retain(|&other| other != address);
+        }
+        drop(borrowed);
+        if let Some(promised) = promised {
+            promised.settle(outcome)?;
+        }
+        let Some(next) = next else { return Ok(()) };
+        quickjs::mark_handled(&forward(host, address, &next.method, next.argument)?);
+    }
+}
+
+impl<'js> Host<'js> {
+    pub(super) fn forward_generator_requests(&'js self) -> Result<()> {
+        let backlogged = self.promises.generators.borrow().backlogged.clone();
+        self.spend(backlogged.len() as u64);
+        backlogged.into_iter().try_for_each(|address| answer_waiting(self, address))
+    }
+}

@@ -1,0 +1,184 @@
+//! Names the jobs behind `then` and `await`. Only a traced run has any of this, and it changes no order.
+
+use super::queue::Origin;
+use crate::host::{Call, Host, HostRef};
+use crate::quickjs::{self, Address};
+use rquickjs::{Result, Value};
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+use tickline_trace::{JobId, JobKind, Queue, Span};
+
+/// Reading a stack for every new promise is dear, so a long run stops doing it.
+const MOST_BIRTHS: u32 = 5_000;
+
+#[derive(Default)]
+pub(super) struct Reactions {
+    /// The promise that each `then` or `await` job reacts to.
+    promises: RefCell<HashMap<JobId, Address>>,
+    awaited: RefCell<HashSet<Address>>,
+    births: RefCell<HashMap<Address, Span>>,
+    births_read: Cell<u32>,
+    /// The promises being made are the watcher's own, or will be given their site.
+    is_quiet: Cell<bool>,
+    herald: Cell<usize>,
+    /// The running job's handler has returned, so none of the snippet's code is on the stack.
+    pub has_returned: Cell<bool>,
+}
+
+impl<'js> Host<'js> {
+    pub(crate) fn on_promise_made(&'js self, promise: Address) {
+        let reactions = &self.promises.reactions;
+        if reactions.is_quiet.get() || reactions.births_read.get() > MOST_BIRTHS || self.is_stopped() {
+            return;
+        }
+        reactions.births_read.set(reactions.births_read.get() + 1);
+        let stack = self.stack_now().id;
+        let site = self.recorder.borrow().site_of(stack);
+        self.note_birth(promise, site);
+    }
+
+    pub(super) fn note_birth(&self, promise: Address, site: Option<Span>) {
+        let mut births = self.promises.reactions.births.borrow_mut();
+        match site {
+            Some(site) if self.tracing => births.insert(promise, site),
+            _ => births.remove(&promise),
+        };
+    }
+
+    /// The call that made a promise.
+    pub(super) fn birth_of(&self, promise: Address) -> Option<Span> {
+        self.promises.reactions.births.borrow().get(&promise).copied()
+    }
+
+    pub(super) fn quietly<T>(&self, body: impl FnOnce() -> T) -> T {
+        let was_quiet = self.promises.reactions.is_quiet.replace(true);
+        let result = body();
+        self.promises.reactions.is_quiet.set(was_quiet);
+        result
+    }
+
+    pub(crate) fn on_thenable_job(&'js self, promise: Address) {
+        self.open_new_step(JobKind::CallThen, self.birth_of(promise));
+    }
+
+    pub(crate) fn on_fulfilled(&'js self, promise: Address) {
+        let is_awaited = self.promises.reactions.awaited.borrow_mut().remove(&promise);
+        if is_awaited && !self.is_heralding() && !self.is_stopped() {
+            let stack = if self.promises.reactions.has_returned.get() { 0 } else { self.stack_now().id };
+            self.mark(Origin::Reactions(promise, stack));
+        }
+    }
+
+    /// Call this just before the reaction is attached.
+    fn expect_reaction(&'js self, job: JobId, promise: &Value<'js>, stack: u32) {
+        let address = quickjs::address(promise);
+        self.promises.reactions.promises.borrow_mut().insert(job, address);
+        if quickjs::promise_outcome(promise).is_some() {
+            self.mark(Origin::Reactions(address, stack));
+        } else {
+            self.promises.reactions.awaited.borrow_mut().insert(address);
+            self.wait_at(job, stack);
+        }
+    }
+
+    fn promise_of(&self, job: JobId) -> Address {
+        self.promises.reactions.promises.borrow_mut().remove(&job).unwrap_or_default()
+    }
+}
+
+pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
+    quickjs::watch_promises(&host.ctx);
+    let herald = host.native(move |call| {
+        let job = bound_job(call);
+        host.announce(job, host.promise_of(job));
+        call.done()
+    });
+    host.promises.reactions.herald.set(herald);
+
+    let original: Value = host.promises.prototype.get("then")?;
+    let wrappers = [false, true].map(|rejected| host.native(move |call| react(call, rejected)));
+    let then = host.native(move |call| {
+        if !call.this.is_promise() {
+            return quickjs::call(&original, &call.this, &call.args);
+        }
+        let job = job_for_then(call);
+        let id = Value::new_int(host.ctx.clone(), job as i32);
+        let wrap = |index: usize| quickjs::function(&host.ctx, wrappers[index], "", 0, Some([&id, &call.arg(index)]));
+        let handlers = [wrap(0)?, wrap(1)?];
+        host.expect_reaction(job, &call.this, host.stack().id);
+        let result = host.quietly(|| quickjs::call(&original, &call.this, &handlers))?;
+        host.note_birth(quickjs::address(&result), host.site_of_job(job));
+        Ok(result)
+    });
+    host.define(&host.promises.prototype, "then", &quickjs::function(&host.ctx, then, "then", 2, None)?, false)
+}
+
+fn bound_job(call: &Call) -> JobId {
+    call.bound.as_ref().and_then(|[job, _]| job.as_int()).unwrap_or_default() as JobId
+}
+
+/// Tells from the caller what this call of `then` is for.
+fn job_for_then(call: &Call) -> JobId {
+    let host = call.host;
+    host.open_unnamed_step();
+    let stack = host.stack();
+    let running = host.running().and_then(|job| Some(host.recorder.borrow_mut().job(job)?.kind));
+    let kind = match (stack.through, running) {
+        (Some("finally"), _) => JobKind::Finally,
+        (Some(name), _) => return host.named_job(JobKind::Combinator, Queue::Microtasks, name),
+        (None, Some(JobKind::CallThen)) if stack.id == 0 => JobKind::Adopt,
+        _ if stack.id == 0 => JobKind::PromiseStep,
+        _ if !call.arg(0).is_function() && call.arg(1).is_function() => JobKind::Catch,
+        _ => JobKind::Then,
+    };
+    host.job(kind, Queue::Microtasks)
+}
+
+fn react<'js>(call: &Call<'js>, rejected: bool) -> Result<Value<'js>> {
+    let (host, job) = (call.host, bound_job(call));
+    let handler = call.bound.as_ref().map(|[_, handler]| handler).filter(|handler| handler.is_function());
+    if let Some(job) = host.recorder.borrow_mut().job(job) {
+        match job.kind {
+            _ if handler.is_none() => job.kind = JobKind::PassThrough,
+            JobKind::Then if rejected => job.kind = JobKind::Catch,
+            _ => {}
+        }
+    }
+    host.open_step(job, host.promise_of(job));
+    let result = match handler {
+        _ if host.is_stopped() => Err(quickjs::throw_uncatchable(&host.ctx)),
+        Some(handler) => host.call(handler, &call.args),
+        None if rejected => Err(host.ctx.throw(call.arg(0))),
+        None => Ok(call.arg(0)),
+    };
+    host.promises.reactions.has_returned.set(true);
+    result
+}
+
+/// Returns what to await in place of `operand`, having arranged for the job that resumes it to be known.
+pub(super) fn watch_await<'js>(host: HostRef<'js>, operand: Value<'js>, site: Option<Span>) -> Result<Value<'js>> {
+    let operand = match operand {
+        // Reading a subclass's `constructor` twice could be seen. Its job is named when it first does something.
+        promise if promise.is_promise() && !host.is_plain_promise(&promise) => return Ok(promise),
+        // `await` would do just this.
+        object if object.is_object() && !object.is_promise() => host.made_plain(host.settled(Ok(object))?)?,
+        other => other,
+    };
+    let job = host.job_at(JobKind::Await, Queue::Microtasks, site);
+    let stack = host.stack_at(site);
+    let is_pending = operand.is_promise() && quickjs::promise_outcome(&operand).is_none();
+    if is_pending {
+        // A reaction attached just before the `await`'s own runs just before it.
+        host.expect_reaction(job, &operand, stack);
+        let id = Value::new_int(host.ctx.clone(), job as i32);
+        let herald = quickjs::function(&host.ctx, host.promises.reactions.herald.get(), "", 0, Some([&id, &id]))?;
+        host.quietly(|| quickjs::perform_then(&operand, &herald, &herald))?;
+    } else {
+        // Telling the rejection tracker may record an event, whose marker must not follow this one.
+        if operand.is_promise() {
+            quickjs::mark_handled(&operand);
+        }
+        host.mark(Origin::Await(job, stack));
+    }
+    Ok(operand)
+}
