@@ -68,7 +68,8 @@ impl Clock {
         self.now.ms += ms;
     }
 
-    pub(super) fn note_work(&mut self) {
+    pub(super) fn note_work(&mut self, ms: f64) {
+        self.advance(ms);
         self.has_worked = true;
     }
 

@@ -92,7 +92,6 @@ impl<'js> Host<'js> {
 
     pub fn start(&'js self, job: JobId) {
         self.meter.start_job();
-        self.clock.borrow_mut().note_work();
         self.record(Action::Start(job), 0);
     }
 
@@ -100,7 +99,7 @@ impl<'js> Host<'js> {
     pub fn end(&'js self) -> Flow {
         self.check()?;
         if let Some(job) = self.running() {
-            self.advance(JOB_MS);
+            self.clock.borrow_mut().note_work(JOB_MS);
             self.record(Action::End(job), 0);
         }
         let recorder = self.recorder.borrow();
@@ -146,7 +145,17 @@ impl<'js> Host<'js> {
         Ok(())
     }
 
-    pub fn print(&'js self, level: Level, mut text: String) {
+    pub fn print(&'js self, level: Level, text: String) {
+        self.print_from(self.stack().id, level, text);
+    }
+
+    /// Prints the report of an error that nothing caught, from the place where it was made.
+    pub fn print_uncaught(&'js self, prefix: &str, error: &Value<'js>) {
+        let text = format!("{prefix} {}", crate::language::describe_uncaught(self, error));
+        self.print_from(self.stack_of_error(error), Level::Error, text);
+    }
+
+    fn print_from(&'js self, stack: StackId, level: Level, mut text: String) {
         const LONGEST_LINE_OF_FLOOD: usize = 10_000;
         if self.is_stopped() {
             return;
@@ -161,7 +170,7 @@ impl<'js> Host<'js> {
         }
         let line = recorder.add_line(Line { level, text });
         drop(recorder);
-        self.record(Action::Print(line), self.stack().id);
+        self.record(Action::Print(line), stack);
         self.advance(PRINT_MS);
         if is_flood {
             self.stop(End::Limit { limit: Limit::Output, span: self.site() });

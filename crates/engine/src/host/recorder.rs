@@ -148,6 +148,17 @@ impl Recorder {
         Mark { position: self.trace.events.len() as u32, phase: self.phase, time_ms, running: self.running }
     }
 
+    /// The moment at which a job that follows `mark` in the microtask queue was queued. A marker from between two
+    /// jobs is followed by what the second one queued before it was known to have started.
+    pub fn inside_job(&self, mark: Mark) -> Mark {
+        let later = (mark.position..).zip(&self.trace.events[mark.position as usize..]);
+        let mut starts = later.take_while(|_| mark.running.is_none()).filter_map(|(position, event)| {
+            let Action::Start(job) = event.action else { return None };
+            Some(Mark { position: position + 1, phase: event.phase, time_ms: event.time_ms, running: Some(job) })
+        });
+        starts.next().unwrap_or(mark)
+    }
+
     pub fn add_event(&mut self, action: Action, time_ms: f64, stack: StackId) {
         match action {
             Action::Start(job) => {

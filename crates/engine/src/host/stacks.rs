@@ -111,7 +111,11 @@ impl<'js> Host<'js> {
 
     /// Where an `Error` was made.
     pub fn site_of_error(&self, error: &Value<'js>) -> Option<Span> {
-        let stack = error.is_error().then(|| self.stack_of(error))?;
-        self.recorder.borrow().top_of(stack.id)
+        let stack = self.stack_of_error(error);
+        self.recorder.borrow().top_of(stack)
+    }
+
+    pub(super) fn stack_of_error(&self, error: &Value<'js>) -> StackId {
+        if error.is_error() { self.stack_of(error).id } else { 0 }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Unwind, drain, events, immediates};
 use crate::host::{Flow, HostRef};
-use crate::{language, quickjs};
+use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 use std::cell::{Cell, OnceCell};
 use tickline_trace::{End, JobKind, Level, Queue};
@@ -130,7 +130,7 @@ pub(super) fn on_uncaught<'js>(host: HostRef<'js>, error: Value<'js>, origin: &s
         }
         Err(from_listener) => from_listener,
     };
-    host.print(Level::Error, format!("Uncaught {}", language::describe_uncaught(host, &error)));
+    host.print_uncaught("Uncaught", &error);
     host.uncaught.set(true);
     Err(host.stop(End::Crashed))
 }

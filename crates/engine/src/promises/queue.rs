@@ -191,11 +191,16 @@ impl<'js> Host<'js> {
         }
     }
 
+    fn last_marker(&self) -> Option<Marker> {
+        let marker = self.promises.queue.marker.get()?;
+        Some(Marker { mark: self.recorder.borrow().inside_job(marker.mark), ..marker })
+    }
+
     /// The running job is one that nobody asked for by name.
     pub(super) fn open_new_step(&'js self, kind: JobKind, site: Option<Span>) {
         let queue = &self.promises.queue;
         queue.step.set(Step::Started);
-        let Some(Marker { mark, origin }) = queue.marker.get() else { return };
+        let Some(Marker { mark, origin }) = self.last_marker() else { return };
         let mut recorder = self.recorder.borrow_mut();
         let stack = match origin {
             Origin::Resolving(stack) if kind == JobKind::CallThen => stack,
@@ -217,7 +222,7 @@ impl<'js> Host<'js> {
     pub(super) fn open_step(&'js self, job: JobId, promise: Address) {
         let queue = &self.promises.queue;
         queue.step.set(Step::Started);
-        let Some(Marker { mark, origin }) = queue.marker.get() else { return };
+        let Some(Marker { mark, origin }) = self.last_marker() else { return };
         let stack = match origin {
             Origin::Reactions(settled, stack) if settled == promise => stack,
             _ => 0,
