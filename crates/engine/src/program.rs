@@ -169,9 +169,8 @@ impl Program {
         loops.find(|(head, end)| head.start <= span.start && span.start < *end).map(|(head, _)| *head)
     }
 
-    /// A function's text as it was written, if QuickJS's has probes in it.
+    /// A function's text as it was written, from QuickJS's, which has the probes in it.
     pub(crate) fn without_probes(&self, code: &str) -> Option<&str> {
-        let mut scripts = self.all_scripts().filter(|_| code.contains(&self.0.probes));
-        self.text().get(scripts.find_map(|script| script.original_of(code))?)
+        self.text().get(self.all_scripts().find_map(|script| script.original_of(code))?)
     }
 }

@@ -198,6 +198,10 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         self.note_call(it.span, &it.callee);
         walk::walk_call_expression(self, it);
+        // QuickJS gives a `(` the position of the last word or space, which would lie inside the called function.
+        if it.callee.without_parentheses().is_function() {
+            self.found.edits.insert(it.callee.span().end, " ");
+        }
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
