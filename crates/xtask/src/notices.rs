@@ -74,7 +74,7 @@ fn npm_packages(node: &Tools) -> Result<Vec<Library>> {
         license: String,
         path: PathBuf,
     }
-    let found = node.command("npm")?.args(["query", ".prod:not(:root)"]).read()?;
+    let found = node.command("npm")?.args(["query", ":root .prod"]).read()?;
     let library = |Package { name, version, license, path }| Library {
         name: format!("{name} v{version}"),
         license,
