@@ -156,8 +156,9 @@ impl Program {
 
     /// The call at a backtrace's `file:line:column`, which has called the function named `callee`.
     pub(crate) fn call_at(&self, place: &str, callee: &str) -> Option<Span> {
-        let span =
-            self.all_scripts().find_map(|script| Some(script.call_at(script.offset_of(place)?, callee, self.text())))?;
+        let span = self
+            .all_scripts()
+            .find_map(|script| Some(script.call_at(script.offset_of(place)?, callee, self.text())))?;
         // QuickJS places a `for await`'s own call of `next` at the end of the loop's body.
         let is_hidden = callee == "next" && !self.text()[span.start as usize..span.end as usize].contains(callee);
         self.loop_around(span).filter(|_| is_hidden).or(Some(span))
