@@ -146,6 +146,17 @@ impl Program {
         self.0.facts.has_throw || self.makes_code() || STOPPERS.iter().any(|name| self.mention(name).is_some())
     }
 
+    /// Callbacks that keep coming can only do so for ever: nothing counts, decides or stops them.
+    pub(crate) fn cannot_end_a_chain(&self) -> bool {
+        let has_operator = ["?", "&&", "||"].iter().any(|operator| self.text().contains(operator));
+        let has_long_list = ["Array", "length", "repeat", "pipe"].iter().any(|name| self.mention(name).is_some());
+        !(self.0.facts.has_branches || has_operator || has_long_list || self.can_stop_intervals())
+    }
+
+    pub(crate) fn awaits(&self) -> bool {
+        !self.0.facts.sites.is_empty()
+    }
+
     pub(crate) fn probe_site(&self, index: &Value) -> Option<Span> {
         self.0.facts.sites.get(index.as_int()? as usize).copied()
     }

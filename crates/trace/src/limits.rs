@@ -11,7 +11,7 @@ pub const CALLBACKS: usize = 110_000;
 /// Bytes of console output in one run.
 pub const OUTPUT_BYTES: usize = 4 * 1024 * 1024;
 /// Bytes of JavaScript heap in one run.
-pub const MEMORY_BYTES: usize = 64 * 1024 * 1024;
+pub const MEMORY_BYTES: usize = 160 * 1024 * 1024;
 /// Milliseconds that the unplanned stalls of one run may add up to.
 pub const STALL_MS: u8 = 3;
 /// Races that may go the unusual way in one run.

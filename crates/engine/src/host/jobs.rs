@@ -13,8 +13,8 @@ pub type Work<'js> = Box<dyn FnOnce() -> Result<()> + 'js>;
 /// Virtual costs, about those of real runtimes. They let a timer end a chain of other callbacks.
 const JOB_MS: f64 = 0.001;
 const PRINT_MS: f64 = 0.03;
-/// Hidden promise steps count too, and one `await` on Node 10 is three of them.
-const MOST_JOBS: usize = 3 * limits::CALLBACKS;
+/// Jobs that wait are held outside the JavaScript heap and its cap.
+const MOST_JOBS_MADE: usize = 6 * limits::CALLBACKS;
 const MOST_NOTES: usize = 20;
 /// A line costs the page memory however short it is.
 const MOST_LINES: usize = 2 * limits::CALLBACKS;
@@ -42,7 +42,7 @@ impl<'js> Host<'js> {
     pub fn job_at(&'js self, kind: JobKind, queue: Queue, site: Option<Span>) -> JobId {
         self.open_unnamed_step();
         let job = self.recorder.borrow_mut().add_job(kind, queue, site);
-        if job as usize > 2 * MOST_JOBS {
+        if job as usize > MOST_JOBS_MADE {
             self.meter.exceed(Limit::Memory);
         }
         job
@@ -102,21 +102,7 @@ impl<'js> Host<'js> {
             self.clock.borrow_mut().note_work(JOB_MS);
             self.record(Action::End(job), 0);
         }
-        let recorder = self.recorder.borrow();
-        let (started, in_turn) = (recorder.started, recorder.started - self.turn_began.get());
-        drop(recorder);
-        // A turn of the loop costs about two small jobs more.
-        if started + 2 * self.turns.get() > MOST_JOBS {
-            return Err(self.cut(if in_turn > started / 2 { Limit::Starved } else { Limit::Endless }));
-        }
-        Ok(())
-    }
-
-    /// The loop goes round, or takes its next task.
-    pub fn begin_turn(&'js self) -> Flow {
-        self.turns.set(self.turns.get() + 1);
-        self.turn_began.set(self.recorder.borrow().started);
-        self.end()
+        self.count_jobs()
     }
 
     /// Runs a job. `report` deals with what it throws, as part of the job; the result says whether it threw.
@@ -134,15 +120,6 @@ impl<'js> Host<'js> {
         }
         self.end()?;
         Ok(threw)
-    }
-
-    /// Cuts an interval that nothing in the source can stop, once it has shown what it does.
-    pub fn cut_if_unstoppable(&'js self, repeats: u32, is_all_that_is_left: bool) -> Flow {
-        const REPEATS_SHOWN: u32 = 50;
-        if repeats >= REPEATS_SHOWN && is_all_that_is_left && !self.program.can_stop_intervals() {
-            return Err(self.cut(Limit::Endless));
-        }
-        Ok(())
     }
 
     pub fn print(&'js self, level: Level, text: String) {

@@ -3,6 +3,7 @@
 mod bindings;
 mod chooser;
 mod clock;
+mod endless;
 mod jobs;
 mod meter;
 mod recorder;
@@ -51,9 +52,7 @@ pub struct Host<'js> {
     natives: bindings::Natives<'js>,
     stack_reader: stacks::Reader<'js>,
     end: RefCell<Option<End>>,
-    turns: Cell<usize>,
-    /// How many jobs had started when this turn began.
-    turn_began: Cell<usize>,
+    progress: endless::Progress,
 }
 
 /// What a run gives back.
@@ -76,6 +75,7 @@ impl<'js> Host<'js> {
         tracing: bool,
     ) -> Self {
         Self {
+            progress: endless::Progress::new(&program, runtime),
             program,
             runtime,
             tracing,
@@ -90,8 +90,6 @@ impl<'js> Host<'js> {
             natives: bindings::Natives::new(&ctx),
             stack_reader: stacks::Reader::new(&ctx),
             end: RefCell::new(None),
-            turns: Cell::new(0),
-            turn_began: Cell::new(0),
             ctx,
         }
     }

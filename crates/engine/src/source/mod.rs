@@ -1,6 +1,7 @@
 //! From pasted text to code that QuickJS can run, with a way back from its positions to the pasted ones.
 
 mod calls;
+mod endless;
 mod lines;
 mod modules;
 mod nesting;

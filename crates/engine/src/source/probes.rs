@@ -23,6 +23,8 @@ pub struct Facts {
     pub names: BTreeMap<String, Span>,
     pub has_async_generators: bool,
     pub has_throw: bool,
+    /// Some statement decides whether, or how often, other code runs.
+    pub has_branches: bool,
 }
 
 #[derive(Default)]
@@ -48,10 +50,13 @@ pub(super) struct Walker<'r, 'text> {
     within: Within,
     /// Where the last probe closed.
     probe_end: u32,
+    /// Where the body of the last labelled statement starts.
+    pub labelled_start: Option<u32>,
 }
 
 pub(super) fn insert(program: &Program, reading: &mut Reading, base: u32) -> Result<Found, Problem> {
-    let mut walker = Walker { reading, found: Found::default(), base, within: Within::Top, probe_end: 0 };
+    let mut walker =
+        Walker { reading, found: Found::default(), base, within: Within::Top, probe_end: 0, labelled_start: None };
     if let Some(hashbang) = &program.hashbang {
         walker.found.edits.replace(hashbang.span.start..hashbang.span.end, "");
     }
@@ -126,7 +131,11 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         if let Some(declaration) = it.as_module_declaration() {
             self.lower_module_declaration(declaration);
         }
+        let has_block = self.open_statement(it);
         walk::walk_statement(self, it);
+        if has_block {
+            self.found.edits.insert(span.end, "}");
+        }
         // A probe's `)` must not join the next line to a statement that relied on an automatic semicolon.
         let ends_by_itself = matches!(
             it,

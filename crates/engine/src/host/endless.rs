@@ -1,0 +1,60 @@
+//! Cuts a run whose callbacks never stop coming.
+
+use super::{Flow, Host};
+use crate::Program;
+use std::cell::Cell;
+use tickline_trace::{AwaitSteps, Limit, Runtime, limits};
+
+/// Enough to show what an endless snippet does.
+const JOBS_SHOWN: usize = 1000;
+const REPEATS_SHOWN: u32 = 50;
+/// A timer costs a turn to sleep in, as well as the one that it runs in.
+const MOST_TURNS: usize = 4 * limits::CALLBACKS;
+
+pub(super) struct Progress {
+    most_jobs: usize,
+    turns: Cell<usize>,
+    /// How many jobs had started when this turn began.
+    turn_began: Cell<usize>,
+}
+
+impl Progress {
+    pub fn new(program: &Program, runtime: Runtime) -> Self {
+        let most_jobs = if program.cannot_end_a_chain() {
+            // Helpers that call helpers can multiply what a finite source asks for, hence the margin.
+            (JOBS_SHOWN + 4 * program.text().len()).min(limits::CALLBACKS)
+        } else if program.awaits() && runtime.await_steps() != AwaitSteps::Direct {
+            3 * limits::CALLBACKS
+        } else {
+            limits::CALLBACKS
+        };
+        Self { most_jobs, turns: Cell::new(0), turn_began: Cell::new(0) }
+    }
+}
+
+impl<'js> Host<'js> {
+    /// The loop goes round, or takes its next task.
+    pub fn begin_turn(&'js self) -> Flow {
+        let Progress { turns, turn_began, .. } = &self.progress;
+        turns.set(turns.get() + 1);
+        turn_began.set(self.recorder.borrow().started);
+        if turns.get() > MOST_TURNS { Err(self.cut(Limit::Endless)) } else { self.check() }
+    }
+
+    pub(super) fn count_jobs(&'js self) -> Flow {
+        let started = self.recorder.borrow().started;
+        if started <= self.progress.most_jobs {
+            return Ok(());
+        }
+        let is_one_turn = started - self.progress.turn_began.get() > started / 2;
+        Err(self.cut(if is_one_turn { Limit::Starved } else { Limit::Endless }))
+    }
+
+    /// Cuts an interval that nothing in the source can stop, once it has shown what it does.
+    pub fn cut_if_unstoppable(&'js self, repeats: u32, is_all_that_is_left: bool) -> Flow {
+        if repeats >= REPEATS_SHOWN && is_all_that_is_left && !self.program.can_stop_intervals() {
+            return Err(self.cut(Limit::Endless));
+        }
+        Ok(())
+    }
+}
