@@ -8,6 +8,8 @@
 //! - `styles/palette.css` has the colours and `styles/drawing.css` the shapes' classes. Exports read the same files.
 
 pub mod explain;
+#[cfg(feature = "export")]
+pub mod export;
 mod lane;
 pub mod names;
 mod shape;

@@ -9,6 +9,8 @@ use tickline_trace::{JobId, State};
 const TRACKS: usize = 3;
 /// Rows below the window whose connectors are still drawn through it.
 const LOOK_AHEAD: u32 = 48;
+/// Pixels above the window from which a connector is drawn.
+const FAR: i32 = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Route {
@@ -73,9 +75,7 @@ impl Timeline {
     fn connector(&self, callback: u32, window: &Range<i32>) -> Option<String> {
         let (job, parent, from) = self.family(callback)?;
         let (start_x, end_x) = (self.column_x(self.column_of(parent)), self.column_x(self.column_of(job)));
-        // A dashed line that is millions of pixels long would be slow to paint.
-        let (start_y, end_y) =
-            (self.node_y(from).max(window.start - 2000), self.node_y(callback).min(window.end + 2000));
+        let (start_y, end_y) = (self.node_y(from), self.node_y(callback));
         let x = match self.routes[callback as usize - 1] {
             Route::None => return None,
             Route::Direct => end_x,
@@ -86,12 +86,15 @@ impl Timeline {
         // Each end is under its node, which hides it.
         let bend = |towards: i32| (towards - x).clamp(-6, 6);
         let (leave, enter) = (bend(start_x), bend(end_x));
-        Some(format!(
-            "M{start_x} {start_y}H{}Q{x} {start_y} {x} {}V{}Q{x} {end_y} {} {end_y}H{end_x}",
-            x + leave,
-            start_y + leave.abs(),
-            end_y - enter.abs(),
-            x + enter,
-        ))
+        // The rest is left out, as a dashed line that is millions of pixels long would be slow to paint.
+        let mut path = match start_y < window.start - FAR {
+            true => format!("M{x} {}", window.start - FAR),
+            false => format!("M{start_x} {start_y}H{}Q{x} {start_y} {x} {}", x + leave, start_y + leave.abs()),
+        };
+        path += &match end_y > window.end {
+            true => format!("V{}", window.end),
+            false => format!("V{}Q{x} {end_y} {} {end_y}H{end_x}", end_y - enter.abs(), x + enter),
+        };
+        (start_y < window.end).then_some(path)
     }
 }

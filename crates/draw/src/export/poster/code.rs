@@ -1,0 +1,68 @@
+//! The snippet, with a badge on the line that each lane is running.
+
+use super::canvas::Canvas;
+use super::{GAP, PADDING};
+use crate::export::{Report, source_lines};
+use crate::typeset::{Font, shorten, visible};
+use crate::{Words, names};
+use tickline_trace::Moment;
+
+const CODE: Font = Font::Mono(12);
+const LINE_HEIGHT: i32 = 18;
+const MAX_LINES: usize = 48;
+const GUTTER: i32 = 38;
+const BADGE_WIDTH: i32 = 20;
+
+pub struct Listing {
+    pub width: i32,
+    lines: Vec<String>,
+    total_lines: usize,
+}
+
+impl Listing {
+    pub fn new(report: &Report, poster_width: i32) -> Self {
+        let all = source_lines(report.source);
+        let lines: Vec<_> = all.iter().take(MAX_LINES).map(|line| visible(&shorten(line, 400))).collect();
+        let margins = GUTTER + (BADGE_WIDTH + 2) * report.lanes.len() as i32 + PADDING;
+        let widest = lines.iter().map(|line| CODE.width(line)).max().unwrap_or(0);
+        let width = (widest + margins).clamp(poster_width / 2 - GAP * 3 / 2, poster_width - 250);
+        let lines = lines.iter().map(|line| CODE.clip(line, width - GUTTER - PADDING)).collect();
+        Self { width, lines, total_lines: all.len() }
+    }
+
+    pub fn height(&self) -> i32 {
+        self.lines.len() as i32 * LINE_HEIGHT + 2 * PADDING
+    }
+
+    pub fn omission(&self, words: &Words) -> Option<String> {
+        (self.total_lines > MAX_LINES)
+            .then(|| words.format("export-cut-code", &[("shown", &MAX_LINES), ("count", &self.total_lines)]))
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, report: &Report, moment: Option<Moment>) {
+        for (number, line) in (1..).zip(&self.lines) {
+            let top = GAP + PADDING + (number as i32 - 1) * LINE_HEIGHT;
+            canvas.label(&["tl-mono tl-quiet tl-right"], GAP + GUTTER - 12, top + 13, number.to_string());
+            canvas.label(&["tl-mono"], GAP + GUTTER, top + 13, line.clone());
+            let here = report.lanes.iter().filter_map(|lane| {
+                let state = lane.shown.state(moment?);
+                let queue = lane.shown.job(state.running?).queue;
+                (state.span?.line == number).then_some((lane.shown.trace().runtime, queue))
+            });
+            let mut x = GAP + self.width - 4;
+            for (index, (runtime, queue)) in here.rev().enumerate() {
+                if index == 0 {
+                    canvas.rect(&["tl-running", names::tone(queue)], [GAP + 1, top, self.width - 2, LINE_HEIGHT], 0);
+                }
+                x -= BADGE_WIDTH + 2;
+                canvas.rect(&["tl-pill tl-active"], [x, top + 2, BADGE_WIDTH, 14], 4);
+                canvas.label(
+                    &["tl-heading tl-middle tl-active"],
+                    x + BADGE_WIDTH / 2,
+                    top + 13,
+                    names::badge(runtime).into(),
+                );
+            }
+        }
+    }
+}
