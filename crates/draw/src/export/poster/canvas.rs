@@ -46,7 +46,7 @@ impl Canvas {
             _ = write!(element, r#" {name}="{value}""#);
         }
         if origin != [0, 0] {
-let [x, y] = origin;
+            let [x, y] = origin;
             _ = write!(element, r#" transform="translate({x} {y})""#);
         }
         match shape.content() {
