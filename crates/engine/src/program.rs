@@ -13,6 +13,7 @@ pub struct Program(Arc<Prepared>);
 
 struct Prepared {
     text: String,
+    lines: Lines,
     probes: String,
     /// All of the code as one script.
     whole: Script,
@@ -42,7 +43,7 @@ pub fn prepare(source: &str, kind: SourceKind) -> Result<Program, Problem> {
         return Err(reading.syntax_problem(offset..end, message));
     }
     let facts = reading.facts;
-    Ok(Program(Arc::new(Prepared { text: cleaned.text, probes, whole, parts, page: cleaned.page, facts })))
+    Ok(Program(Arc::new(Prepared { text: cleaned.text, lines, probes, whole, parts, page: cleaned.page, facts })))
 }
 
 /// A name that the source cannot hold, since it would have to hold its own hash.
@@ -163,6 +164,17 @@ impl Program {
 
     fn all_scripts(&self) -> impl Iterator<Item = &Script> {
         [&self.0.whole].into_iter().chain(&self.0.parts)
+    }
+
+    /// The pasted offset of a backtrace's `file:line:column`.
+    pub(crate) fn offset_of(&self, place: &str) -> Option<u32> {
+        self.all_scripts().find_map(|script| script.offset_of(place))
+    }
+
+    /// Both count from 1.
+    pub(crate) fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        let line = self.0.lines.line(offset);
+        (line, 1 + offset - self.0.lines.start(line as usize - 1).unwrap_or_default())
     }
 
     /// The call at a backtrace's `file:line:column`, which has called the function named `callee`.

@@ -408,3 +408,30 @@ pub fn run_one_job(ctx: &Ctx) {
         ctx.catch();
     }
 }
+
+/// The name of an object's built-in kind, such as `Map`, whatever its prototype.
+pub fn class_name(object: &Value) -> String {
+    let ctx = object.ctx();
+    let name = unsafe {
+        let atom = qjs::JS_GetClassName(runtime_of(ctx), class_id(object) as _);
+        let name = owned(ctx, qjs::JS_AtomToString(raw(ctx), atom));
+        qjs::JS_FreeAtom(raw(ctx), atom);
+        name
+    };
+    name.and_then(|name| name.get()).unwrap_or_default()
+}
+
+/// The prototype that objects of this one's built-in kind start with.
+pub fn class_prototype<'js>(object: &Value<'js>) -> Value<'js> {
+    let ctx = object.ctx();
+    unsafe { Value::from_raw(ctx.clone(), qjs::JS_GetClassProto(raw(ctx), class_id(object) as _)) }
+}
+
+/// Looks past proxies, whose traps could throw.
+pub fn prototype<'js>(object: &Object<'js>) -> Option<Object<'js>> {
+    let mut object = object.clone();
+    while let Some(proxy) = object.as_proxy() {
+        object = proxy.target().map_err(|_| object.ctx().catch()).ok()?;
+    }
+    object.get_prototype()
+}

@@ -23,7 +23,7 @@ use crate::promises::Promises;
 use crate::{Program, quickjs};
 use recorder::Recorder;
 use rquickjs::{Ctx, Error, Value};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use tickline_trace::{Departure, End, Limit, Runtime, Trace};
 
@@ -47,6 +47,7 @@ pub struct Host<'js> {
     /// Node's exit code is not 0, or the browser fired `error` or `unhandledrejection`.
     pub uncaught: Cell<bool>,
     pub clock_reads: Cell<crate::language::Reads>,
+    pub intrinsics: OnceCell<Vec<Value<'js>>>,
     pub(crate) recorder: RefCell<Recorder>,
     meter: Rc<Meter>,
     natives: bindings::Natives<'js>,
@@ -85,6 +86,7 @@ impl<'js> Host<'js> {
             browser: Browser::default(),
             uncaught: Cell::new(false),
             clock_reads: Cell::default(),
+            intrinsics: OnceCell::new(),
             recorder: RefCell::new(Recorder::new(runtime, tracing)),
             meter,
             natives: bindings::Natives::new(&ctx),

@@ -70,6 +70,12 @@ impl<'js> Host<'js> {
         }
     }
 
+    /// QuickJS's own text for where an error was made.
+    pub fn backtrace(&self, error: &Value<'js>) -> String {
+        let text = quickjs::call(&self.stack_reader.getter, error, &[]).map_err(|error| self.thrown(error));
+        text.ok().filter(Value::is_string).and_then(|text| self.text(&text).ok()).unwrap_or_default()
+    }
+
     fn stack_of(&self, error: &Value<'js>) -> Stack {
         let text = quickjs::call(&self.stack_reader.getter, error, &[]).map_err(|error| self.thrown(error));
         let Some(text) = text.ok().and_then(Value::into_string).and_then(|text| text.to_cstring().ok()) else {

@@ -11,3 +11,5 @@ pub fn not_a_callback<'js>(host: HostRef<'js>, _received: &Value<'js>) -> Error 
 pub fn describe_uncaught<'js>(host: HostRef<'js>, error: &Value<'js>) -> String {
     host.text(error).map_err(|error| host.thrown(error)).unwrap_or_default()
 }
+
+pub fn explain<'js>(_host: HostRef<'js>, _error: &Value<'js>) {}

@@ -1,9 +1,13 @@
 //! Makes QuickJS's built-ins behave as those of the modelled runtimes do.
 
 mod errors;
+mod intrinsics;
+mod stack;
 mod time;
 
-pub use errors::{describe_uncaught, not_a_callback};
+pub use errors::{describe_uncaught, explain, not_a_callback};
+pub use intrinsics::{Intrinsic, intrinsic};
+pub use stack::{frames, heading};
 pub use time::{Reads, performance, read_clock};
 
 use crate::host::HostRef;
@@ -12,6 +16,8 @@ use rquickjs::{Function, Object, Result, Value};
 
 /// Runs last, when the runtime's own globals are in place.
 pub fn install<'js>(host: HostRef<'js>, _probes: &Object<'js>) -> Result<()> {
+    intrinsics::keep(host)?;
+    stack::install(host)?;
     time::install(host)?;
     hide_probes(host)?;
     let globals = host.ctx.globals();

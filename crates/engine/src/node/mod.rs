@@ -13,7 +13,9 @@ mod rejections;
 mod timers;
 
 pub use event_loop::run;
+pub use main_module::filename;
 pub use rejections::{on_handled_late, on_unhandled_rejection};
+pub use timers::describe_timer;
 
 use crate::host::{Halt, HostRef};
 use rquickjs::{Object, Result};

@@ -83,6 +83,15 @@ fn refresh(host: HostRef, index: usize) {
     insert(host, index, clock_at_call(host));
 }
 
+/// The fields of a printed `Timeout` that do not belong to Node's internals.
+pub fn describe_timer(host: HostRef, index: usize) -> Result<String> {
+    let timers = host.node.timers.borrow();
+    let Timer { delay, repeats, callback, .. } = &timers.all[index];
+    let delay = host.text(&host.value(*delay)?)?;
+    let repeat = if repeats.is_some() { &delay } else { "null" };
+    Ok(format!("_idleTimeout: {delay}, _repeat: {repeat}, _destroyed: {}", callback.is_none()))
+}
+
 /// A `Timeout`, or since Node 12 the number that it turns into.
 fn timer_named<'js>(host: HostRef<'js>, value: &Value<'js>) -> Option<usize> {
     host.tagged(value, Tag::Timer).or_else(|| {

@@ -4,6 +4,7 @@ mod api;
 mod handle_per_list;
 mod one_handle;
 
+pub use api::describe_timer;
 pub(super) use api::{clear, install, set};
 pub(super) use handle_per_list::resume_list;
 
