@@ -8,7 +8,7 @@ mod grammar;
 mod render;
 mod shrink;
 
-use grammar::Form;
+use grammar::{Form, Reach};
 
 /// A tree of the grammar's forms.
 #[derive(Clone)]
@@ -21,6 +21,19 @@ struct Node {
     form: &'static Form,
     /// What fills each of the form's holes: any number of statements for a block, otherwise one expression.
     fillings: Vec<Vec<Node>>,
+}
+
+impl Program {
+    /// It uses a timer or a file, so real runs may differ from each other.
+    pub fn can_race(&self) -> bool {
+        self.statements.iter().any(Node::can_race)
+    }
+}
+
+impl Node {
+    fn can_race(&self) -> bool {
+        self.form.reach >= Reach::Clock || self.fillings.iter().flatten().any(Self::can_race)
+    }
 }
 
 #[cfg(test)]
@@ -52,6 +65,15 @@ mod tests {
             for word in words {
                 assert!(newest.contains(word) && !own.contains(word), "{word} on {runtime:?}");
             }
+        }
+    }
+
+    #[test]
+    fn only_timers_and_files_can_race() {
+        for program in (0..300).map(|seed| Program::generate(seed, Runtime::Node26)) {
+            let source = program.source();
+            let waits = ["setTimeout", "setInterval", "fs."].iter().any(|word| source.contains(word));
+            assert_eq!(program.can_race(), waits, "{source}");
         }
     }
 

@@ -26,6 +26,7 @@ const QUICK_PROGRAMS: u64 = 40;
 const RUNS: usize = 16;
 /// Fewer will do for a step of shrinking, because the result is confirmed with the full number.
 const RUNS_WHILE_SHRINKING: usize = 4;
+const RUNS_WITHOUT_RACES: usize = 2;
 const SHRUNK: usize = 3;
 /// A generated program waits only on timers, which the page tracks, and on the report of a rejection.
 const QUIET: Duration = Duration::from_millis(15);
@@ -145,7 +146,7 @@ impl Judge {
         let snippet = Snippet { source: program.source(), module: false };
         let answer = self.engine.ask(&snippet, real.runtime);
         let mut record = real.empty_record();
-        for run in 0..if answer.is_ok() { runs } else { 1 } {
+        for run in 0..if answer.is_ok() && program.can_race() { runs } else { RUNS_WITHOUT_RACES } {
             let output = real.run(&snippet)?;
             let place = answer.as_ref().ok().and_then(|answer| answer.position(&output));
             match place.filter(|&place| place == 0 || !self.usual) {
