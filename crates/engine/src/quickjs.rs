@@ -306,6 +306,31 @@ pub fn class_id(value: &Value) -> u32 {
     unsafe { qjs::JS_GetClassID(value.as_raw()) }
 }
 
+/// `Object.is` if strict, or else `==`.
+pub fn is_equal<'js>(a: &Value<'js>, b: &Value<'js>, is_strict: bool) -> Result<bool> {
+    let (context, a, b) = (raw(a.ctx()), a.as_raw(), b.as_raw());
+    match unsafe { if is_strict { qjs::JS_IsSameValue(context, a, b).into() } else { qjs::JS_IsEqual(context, a, b) } } {
+        ..0 => Err(Error::Exception),
+        answer => Ok(answer > 0),
+    }
+}
+
+/// A copy of a `Uint8Array`'s bytes.
+pub fn bytes_of(array: &Value) -> Option<Vec<u8>> {
+    // SAFETY: no JavaScript runs while the bytes are borrowed.
+    Some(unsafe { array.as_object()?.as_typed_array::<u8>()?.as_bytes() }?.to_vec())
+}
+
+/// Writes as many of `bytes` into a `Uint8Array` as fit after `offset`, and says how many.
+pub fn write_bytes(array: &Value, offset: usize, bytes: &[u8]) -> usize {
+    let Some(mut target) = array.as_object().and_then(|array| array.as_typed_array::<u8>()?.as_raw()) else { return 0 };
+    // SAFETY: no JavaScript runs while the bytes are borrowed, and `bytes` is not in the JavaScript heap.
+    let target = unsafe { target.as_mut() }.get_mut(offset..).unwrap_or_default();
+    let count = target.len().min(bytes.len());
+    target[..count].copy_from_slice(&bytes[..count]);
+    count
+}
+
 pub struct Property<'js> {
     pub value: Value<'js>,
     pub getter: Value<'js>,

@@ -19,8 +19,8 @@ pub enum NoteKind {
     Transpiled { feature: String },
     /// This Node has no ES modules, so the snippet ran as CommonJS.
     ModuleAsCommonJs,
-    /// The file does not exist here, so it was made up with placeholder text.
-    SimulatedFile { path: String },
+    /// The file does not exist here, so the call failed with `ENOENT`; `fix` adds a `// file:` comment that makes it.
+    MissingFile { path: String, fix: Edit },
     /// The request got a made-up reply after `delay_ms`.
     SimulatedNetwork { url: String, delay_ms: u32 },
     /// No element matches, so an empty one was made up.

@@ -118,6 +118,8 @@ pub enum Limit {
     Starved,
     /// Timers, immediates or other tasks never stopped coming.
     Endless,
+    /// Only a listening server or an open socket is left, on which Node would wait for ever.
+    Listening,
     Memory,
     Output,
 }

@@ -199,7 +199,7 @@ note-absent-api = { $runtime } has no `{ $name }`, so using it{ at-line } throws
 note-undeclared-module = `{ $name }` is used{ at-line } but never loaded. Add `const { $name } = require('{ $name }')`.
 note-transpiled = { $runtime } is too old for `{ $name }`, so it ran as if transpiled.
 note-module-as-commonjs = { $runtime } has no ES modules, so the snippet ran as CommonJS.
-note-simulated-file = `{ $name }` is a simulated file with placeholder text. No real disk is read.
+note-missing-file = `{ $name }` does not exist here, so the call{ at-line } fails with `ENOENT`, as it does in real Node. To make the file, add the comment `// file: { $name } = some text`.
 note-simulated-network = `{ $name }` gets a simulated reply after { $ms } ms. No real request is sent.
 note-simulated-element = Nothing matches `{ $name }`, so an empty element stands in.
 note-simulated-click = A user's click on `{ $name }` is simulated.
@@ -218,6 +218,7 @@ end-unsupported = **Stopped:** `{ $name }`{ at-line } is a real API that Ticklin
 end-fuel = **Stopped:** the code{ at-line } computes for too long. If it never ends, no other callback ever runs.
 end-starved = **Stopped:** the code{ at-line } keeps queuing ticks or microtasks. That starves the loop: no timer, I/O or paint gets a turn.
 end-endless = **Stopped:** the code{ at-line } keeps new callbacks coming. This is the run so far.
+end-listening = **Still waiting:** the server or socket{ at-line } stays open, so real Node would not exit. Nothing can reach it from outside Tickline, so nothing more happens.
 end-memory = **Stopped:** the code{ at-line } needs more than Tickline's { $size } MiB of memory.
 end-output = **Stopped:** the code{ at-line } prints more than Tickline keeps (at most { $size } MiB).
 

@@ -196,7 +196,7 @@ note-absent-api = { $runtime } 没有 `{ $name }`{ at-line }，用到它会抛�
 note-undeclared-module = 用到了 `{ $name }`{ at-line }，但没有引入。请加上 `const { $name } = require('{ $name }')`。
 note-transpiled = { $runtime } 还不支持 `{ $name }`，这里按转译后的效果运行。
 note-module-as-commonjs = { $runtime } 不支持 ES 模块，这里按 CommonJS 运行。
-note-simulated-file = `{ $name }` 是模拟的文件，内容为占位文本，不会读取真实磁盘。
+note-missing-file = 这里没有 `{ $name }`，所以调用{ at-line }和在真实的 Node 里一样以 `ENOENT` 失败。要创建这个文件，请加上注释 `// file: { $name } = 文件内容`。
 note-simulated-network = `{ $name }` 在 { $ms } ms 后得到模拟的响应，不会发出真实请求。
 note-simulated-element = 没有元素匹配 `{ $name }`，这里用一个空元素代替。
 note-simulated-click = 模拟了用户对 `{ $name }` 的一次点击。
@@ -215,6 +215,7 @@ end-unsupported = **已中止：**`{ $name }`{ at-line }是真实存在的 API�
 end-fuel = **已中止：**代码{ at-line }计算得太久。如果它永不结束，其他回调就永远无法执行。
 end-starved = **已中止：**代码{ at-line }不停地添加 nextTick 或微任务，事件循环被“饿死”，定时器、I/O 和渲染都轮不到。
 end-endless = **已中止：**代码{ at-line }不断产生新的回调，这里只显示已执行的部分。
+end-listening = **仍在等待：**服务器或套接字{ at-line }没有关闭，真实的 Node 不会退出。Tickline 之外的请求到不了这里，所以不会再有回调执行。
 end-memory = **已中止：**代码{ at-line }占用的内存超过了 Tickline 的上限 { $size } MiB。
 end-output = **已中止：**代码{ at-line }的输出超过了 Tickline 的上限（最多 { $size } MiB）。
 

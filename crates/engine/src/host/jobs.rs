@@ -132,12 +132,13 @@ impl<'js> Host<'js> {
         self.print_from(self.stack_of_error(error), Level::Error, text);
     }
 
-    fn print_from(&'js self, stack: StackId, level: Level, mut text: String) {
+    fn print_from(&'js self, stack: StackId, level: Level, text: String) {
         const LONGEST_LINE_OF_FLOOD: usize = 10_000;
         if self.is_stopped() {
             return;
         }
         self.open_unnamed_step();
+        let mut text = self.node.partial_lines.complete(level, text);
         let mut recorder = self.recorder.borrow_mut();
         let is_first = recorder.trace.console.is_empty();
         let is_flood =

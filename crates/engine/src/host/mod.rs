@@ -107,6 +107,7 @@ impl<'js> Host<'js> {
 
     /// Ends the run. The first reason stands.
     pub fn stop(&'js self, end: End) -> Halt {
+        self.node.partial_lines.flush(self);
         if !self.is_stopped() {
             self.mark_stop();
             self.end.replace(Some(end));
@@ -165,6 +166,7 @@ impl<'js> Host<'js> {
     }
 
     pub fn finish(&'js self) -> Run {
+        self.node.partial_lines.flush(self);
         self.name_leftover_microtasks();
         let end = self.end.borrow().clone().unwrap_or(End::Finished);
         let exploration = self.clock.borrow_mut().exploration();

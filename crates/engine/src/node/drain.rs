@@ -53,6 +53,11 @@ pub(super) fn next_tick<'js>(host: HostRef<'js>, name: Option<&str>, work: Work<
     host.node.ticks.borrow_mut().push(Tick::Callback(job, work));
 }
 
+/// One of Node's own ticks.
+pub(super) fn later<'js>(host: HostRef<'js>, name: &str, work: impl FnOnce() -> Result<()> + 'js) {
+    next_tick(host, Some(name), Box::new(work));
+}
+
 pub(super) fn install_next_tick<'js>(host: HostRef<'js>, process: &Object<'js>) -> Result<()> {
     host.method(process, "nextTick", move |call| {
         let (callback, args) = (call.callback(0)?, call.rest(1));

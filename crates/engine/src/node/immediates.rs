@@ -54,7 +54,7 @@ impl<'js> Immediates<'js> {
         self.all[index].task.take().inspect(|_| self.waiting -= 1)
     }
 
-    fn set_referenced(&mut self, index: usize, is_referenced: bool) {
+    pub fn set_referenced(&mut self, index: usize, is_referenced: bool) {
         let immediate = &mut self.all[index];
         if immediate.task.is_some() && immediate.is_referenced != is_referenced {
             immediate.is_referenced = is_referenced;

@@ -40,9 +40,12 @@ fn run_commonjs<'js>(host: HostRef<'js>, script: &Script) -> Result<()> {
     let wrapper = quickjs::evaluate(&host.ctx, &script.code(Loaded::CommonJs), &script.file)?;
     let (module, exports) = (host.object()?, host.object()?.into_value());
     host.set(&module, "id", ".")?;
+    if host.version() >= 11 {
+        host.set(&module, "path", DIRECTORY)?;
+    }
     host.set(&module, "exports", &exports)?;
     host.set(&module, "filename", filename(host))?;
-    let require = modules::require_function(host, &module)?;
+    let require = modules::require_function(host, Some(&module))?;
     let args = [exports.clone(), require, module.into_value(), host.value(filename(host))?, host.value(DIRECTORY)?];
     quickjs::call(&wrapper, &exports, &args).map(drop)
 }

@@ -1,16 +1,26 @@
 //! Node: libuv's loop, the tick queue and the built-in modules.
 
+mod assert;
+mod buffer;
 mod drain;
+mod errors;
 mod event_loop;
 mod events;
 mod fs;
 mod immediates;
 mod io;
+mod machine;
 mod main_module;
+mod members;
 mod modules;
+mod path;
 mod process;
 mod rejections;
+mod stdio;
+mod timer_modules;
 mod timers;
+mod util;
+mod waiting;
 
 pub use event_loop::run;
 pub use main_module::filename;
@@ -18,8 +28,9 @@ pub use rejections::{on_handled_late, on_unhandled_rejection};
 pub use timers::describe_timer;
 
 use crate::host::{Halt, HostRef};
-use rquickjs::{Object, Result};
+use rquickjs::{Object, Result, Value};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Node<'js> {
@@ -29,7 +40,12 @@ pub struct Node<'js> {
     io: RefCell<io::Io<'js>>,
     handled_late: RefCell<Vec<crate::promises::Rejection<'js>>>,
     process: process::Process<'js>,
-    modules: modules::Modules<'js>,
+    /// Modules and classes, each built at its first use.
+    built: RefCell<BTreeMap<&'static str, Value<'js>>>,
+    /// Each imported module, with its namespace.
+    namespaces: RefCell<Vec<(Value<'js>, Value<'js>)>>,
+    disk: RefCell<Option<fs::Disk>>,
+    pub partial_lines: stdio::PartialLines,
 }
 
 /// Why control has left Node's JavaScript for the loop.
@@ -60,8 +76,10 @@ pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
     let globals = host.ctx.globals();
     host.define(&globals, "global", globals.as_value(), false)?;
     host.lazy(&globals, "process", process::object)?;
+    host.lazy(&globals, "Buffer", buffer::class)?;
     timers::install(host, &globals)?;
     immediates::install(host, &globals)?;
+    timer_modules::remember(host, &globals)?;
     drain::install(host, &globals)?;
     modules::install(host, probes)
 }

@@ -1,7 +1,7 @@
 //! `process`: its events, uncaught exceptions and exit.
 
-use super::{Unwind, drain, events, immediates};
-use crate::host::{Flow, HostRef};
+use super::{Unwind, drain, errors, events, immediates, machine, members, stdio};
+use crate::host::{Call, Flow, HostRef};
 use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 use std::cell::{Cell, OnceCell};
@@ -9,6 +9,10 @@ use tickline_trace::{End, JobKind, Level, Queue};
 
 /// Node's exit code for a top-level await that never settles.
 const UNSETTLED_AWAIT: i32 = 13;
+
+const OTHERS: &str = "stdin openStdin kill abort chdir umask cpuUsage resourceUsage@12 binding release config features \
+    getuid getgid mainModule report@13 getActiveResourcesInfo@17 getBuiltinModule@22 loadEnvFile@21 _tickCallback \
+    _rawDebug _getActiveHandles _getActiveRequests setUncaughtExceptionCaptureCallback@9";
 
 #[derive(Default)]
 pub(super) struct Process<'js> {
@@ -32,7 +36,14 @@ pub(super) fn object<'js>(host: HostRef<'js>) -> Result<Value<'js>> {
     if let Some(process) = host.node.process.object.get() {
         return Ok(process.clone());
     }
-    let process: Object = events::new_emitter(host)?;
+    let class = members::class(host, "process", Some(events::class(host)?), |_, _| Ok(()), &[])?;
+    let process: Object = members::instance(&class)?;
+    members::set_hidden(&process, &host.get(&host.ctx.globals().get("Symbol")?, "toStringTag")?, &host.value("process")?)?;
+    machine::describe(host, &process)?;
+    members::unmodelled(host, &process, "process", OTHERS)?;
+    host.lazy(&process, "stdout", stdio::stdout)?;
+    host.lazy(&process, "stderr", stdio::stderr)?;
+    host.method(&process, "emitWarning", emit_warning)?;
     drain::install_next_tick(host, &process)?;
     host.method(&process, "exit", move |call| {
         if !call.arg(0).is_undefined() {
@@ -54,9 +65,42 @@ pub(super) fn emit<'js>(host: HostRef<'js>, event: &str, args: &[Value<'js>]) ->
     host.node.process.object.get().map_or(Ok(false), |process| events::emit(host, process, event, args))
 }
 
-/// Node prints a warning from a tick.
+/// Node prints a warning, `Name: message`, from a tick.
 pub(super) fn warn(host: HostRef, text: String) {
-    drain::next_tick(host, Some("warning"), Box::new(move || Ok(host.print(Level::Error, text))));
+    warn_with(host, text, None);
+}
+
+fn warn_with<'js>(host: HostRef<'js>, text: String, error: Option<Value<'js>>) {
+    drain::later(host, "warning", move || {
+        host.print(Level::Error, text.clone());
+        if has_listeners(host, "warning") {
+            let (name, message) = text.split_once(": ").unwrap_or_default();
+            emit(host, "warning", &[error.map_or_else(|| warning(host, name, message), Ok)?])?;
+        }
+        Ok(())
+    });
+}
+
+fn warning<'js>(host: HostRef<'js>, name: &str, message: &str) -> Result<Value<'js>> {
+    let error = errors::plain(host, message)?;
+    host.set(&error, "name", name)?;
+    Ok(error.into_value())
+}
+
+fn emit_warning<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let (host, mut error, options) = (call.host, call.arg(0), call.arg(1));
+    let option = |index, key| if options.is_object() { host.get(&options, key) } else { Ok(call.arg(index)) };
+    if !error.is_error() {
+        let name = if option(1, "type")?.is_string() { host.text(&option(1, "type")?)? } else { "Warning".to_owned() };
+        error = warning(host, &name, &errors::string(host, "warning", &error)?)?;
+        for (key, value) in [("code", option(2, "code")?), ("detail", host.get(&options, "detail")?)] {
+            if value.is_string() {
+                host.set(&error.get()?, key, value)?;
+            }
+        }
+    }
+    warn_with(host, host.text(&error)?, Some(error));
+    call.done()
 }
 
 fn exit_code(host: HostRef) -> Result<i32> {

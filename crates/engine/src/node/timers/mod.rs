@@ -145,7 +145,7 @@ impl Timers<'_> {
         Some(entry)
     }
 
-    fn set_referenced(&mut self, index: usize, is_referenced: bool) {
+    pub fn set_referenced(&mut self, index: usize, is_referenced: bool) {
         let timer = &mut self.all[index];
         if std::mem::replace(&mut timer.is_referenced, is_referenced) != is_referenced && timer.entry.is_some() {
             self.referenced = if is_referenced { self.referenced + 1 } else { self.referenced - 1 };
