@@ -309,7 +309,8 @@ pub fn class_id(value: &Value) -> u32 {
 /// `Object.is` if strict, or else `==`.
 pub fn is_equal<'js>(a: &Value<'js>, b: &Value<'js>, is_strict: bool) -> Result<bool> {
     let (context, a, b) = (raw(a.ctx()), a.as_raw(), b.as_raw());
-    match unsafe { if is_strict { qjs::JS_IsSameValue(context, a, b).into() } else { qjs::JS_IsEqual(context, a, b) } } {
+    match unsafe { if is_strict { qjs::JS_IsSameValue(context, a, b).into() } else { qjs::JS_IsEqual(context, a, b) } }
+    {
         ..0 => Err(Error::Exception),
         answer => Ok(answer > 0),
     }

@@ -48,7 +48,8 @@ fn build(host: HostRef, is_all_strict: bool) -> Result<Value> {
             if is_equal != is_negated {
                 return call.done();
             }
-            let (actual, expected) = (errors::inspect(host, &actual)?, errors::inspect(host, &expected)?);
+            let (actual, expected) =
+                (crate::console::inspect(host, &actual)?, crate::console::inspect(host, &expected)?);
             let message = match is_strict && !is_negated && host.version() >= 11 {
                 true => {
                     let deep = if is_deep { "deep-" } else { "" };
@@ -101,7 +102,9 @@ fn compare<'js>(host: HostRef<'js>, a: &Value<'js>, b: &Value<'js>, is_strict: b
     if a == b || a.is_function() || quickjs::class_id(a) != quickjs::class_id(b) {
         return Ok(a == b);
     }
-    let is_plain = a.is_array() || left.is_typed_array::<u8>() || quickjs::class_id(a) == quickjs::class_id(host.object()?.as_value());
+    let is_plain = a.is_array()
+        || left.is_typed_array::<u8>()
+        || quickjs::class_id(a) == quickjs::class_id(host.object()?.as_value());
     if !is_plain || depth > DEEPEST {
         return Err(host.unsupported("deep equality of built-in or circular objects"));
     }

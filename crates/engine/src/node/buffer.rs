@@ -66,9 +66,9 @@ impl Encoding {
     pub fn decode(self, bytes: &[u8]) -> String {
         match self {
             Self::Utf8 => String::from_utf8_lossy(bytes).into_owned(),
-            Self::Utf16 => {
-                String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair))))
-            }
+            Self::Utf16 => String::from_utf16_lossy(&Vec::from_iter(
+                bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)),
+            )),
             Self::Latin1 => bytes.iter().copied().map(char::from).collect(),
             Self::Ascii => bytes.iter().map(|byte| char::from(byte & 0x7f)).collect(),
             Self::Hex => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
@@ -121,7 +121,11 @@ const METHODS: Table = &[
     }),
     ("copy", |call| {
         let all = own(call)?;
-        call.host.value(quickjs::write_bytes(&call.arg(0), count(&call.arg(1)).unwrap_or(0), &all[range(call, 2, all.len())]))
+        call.host.value(quickjs::write_bytes(
+            &call.arg(0),
+            count(&call.arg(1)).unwrap_or(0),
+            &all[range(call, 2, all.len())],
+        ))
     }),
     ("fill", |call| {
         let range = range(call, 1, own(call)?.len());
@@ -142,7 +146,8 @@ const METHODS: Table = &[
 
 pub(super) fn class(host: HostRef) -> Result<Value> {
     members::once(host, "Buffer", |host| {
-        let class = host.function("Buffer", |call| if call.arg(0).is_number() { allocate(call) } else { from(call) })?;
+        let class =
+            host.function("Buffer", |call| if call.arg(0).is_number() { allocate(call) } else { from(call) })?;
         let inherited = TypedArray::<u8>::new_copy(host.ctx.clone(), [])?.as_object().get_prototype();
         let (prototype, statics) = (Object::new_proto(host.ctx.clone(), inherited.as_ref())?, class.get::<Object>()?);
         statics.set_prototype(Some(&prototype.get("constructor")?))?;
@@ -162,7 +167,8 @@ pub(super) fn class(host: HostRef) -> Result<Value> {
 }
 
 pub(super) fn module(host: HostRef) -> Result<Value> {
-    let module = members::module(host, "buffer", &[], "constants kMaxLength transcode Blob@15 File@19 atob@15 btoa@15")?;
+    let module =
+        members::module(host, "buffer", &[], "constants kMaxLength transcode Blob@15 File@19 atob@15 btoa@15")?;
     host.set(&module, "Buffer", class(host)?)?;
     Ok(module.into_value())
 }
@@ -232,7 +238,8 @@ fn find(call: &Call) -> Result<Option<usize>> {
 }
 
 fn allocate<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let size = count(&call.arg(0)).ok_or_else(|| errors::wrong_type(call.host, "size", "of type number", &call.arg(0)))?;
+    let size =
+        count(&call.arg(0)).ok_or_else(|| errors::wrong_type(call.host, "size", "of type number", &call.arg(0)))?;
     new(call.host, &repeated(call, 1, size)?)
 }
 

@@ -73,12 +73,8 @@ fn received<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<String> {
         _ if is_nullish(value) => host.text(value)?,
         "function" => format!("function {}", host.text(&host.get(value, "name")?)?),
         "object" => format!("an instance of {}", host.text(&host.get(&host.get(value, "constructor")?, "name")?)?),
-        _ => format!("type {kind} ({})", inspect(host, value)?),
+        _ => format!("type {kind} ({})", console::inspect(host, value)?),
     })
-}
-
-pub(super) fn inspect<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<String> {
-    console::format(host, &[host.value("%O")?, value.clone()])
 }
 
 pub(super) fn function<'js>(host: HostRef<'js>, name: &str, value: Value<'js>) -> Result<Value<'js>> {

@@ -227,7 +227,7 @@ fn unhandled<'js>(host: HostRef<'js>, reason: Value<'js>) -> Result<Value<'js>> 
     }
     let message = match host.version() {
         ..10 => format!("Unhandled \"error\" event. ({})", host.text(&reason)?),
-        _ => format!("Unhandled error. ({})", errors::inspect(host, &reason)?),
+        _ => format!("Unhandled error. ({})", crate::console::inspect(host, &reason)?),
     };
     let error = errors::coded(host, "ERR_UNHANDLED_ERROR", &message)?;
     host.set(&error.get()?, "context", reason)?;

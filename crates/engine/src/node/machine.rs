@@ -63,7 +63,11 @@ pub(super) fn describe<'js>(host: HostRef<'js>, process: &Object<'js>) -> Result
     host.set(&versions, "node", version)?;
     members::unmodelled(host, &versions, "process.versions", "v8 uv")?;
     members::set_all(host, &env, &[("HOME", HOME), ("PATH", "/usr/local/bin:/usr/bin:/bin"), ("PWD", DIRECTORY)])?;
-    members::set_all(host, process, &[("title", "node"), ("version", &tagged), ("arch", "x64"), ("platform", "linux")])?;
+    members::set_all(
+        host,
+        process,
+        &[("title", "node"), ("version", &tagged), ("arch", "x64"), ("platform", "linux")],
+    )?;
     members::set_all(host, process, &[("argv0", "node"), ("execPath", NODE_PATH)])?;
     host.set(process, "versions", versions)?;
     host.set(process, "env", env)?;

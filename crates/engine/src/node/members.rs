@@ -32,7 +32,9 @@ pub(super) fn methods<'js>(host: HostRef<'js>, object: &Object<'js>, table: Tabl
 
 /// Properties that are computed at each read. Assigning to one replaces it.
 pub(super) fn getters<'js>(host: HostRef<'js>, object: &Object<'js>, table: Table) -> Result<()> {
-    table.iter().try_for_each(|&(names, body)| present(host, names).try_for_each(|name| getter(host, object, name, body)))
+    table
+        .iter()
+        .try_for_each(|&(names, body)| present(host, names).try_for_each(|name| getter(host, object, name, body)))
 }
 
 pub(super) fn getter<'js>(

@@ -31,7 +31,11 @@ const FUNCTIONS: Table = &[
         let (path, parsed) = (arg(call, 0)?, call.host.object()?);
         let (root, (dir, base)) = (if path.starts_with('/') { "/" } else { "" }, split(&path));
         let (name, ext) = base.split_at(base.len() - extension(base).len());
-        members::set_all(call.host, &parsed, &[("root", root), ("dir", dir), ("base", base), ("ext", ext), ("name", name)])?;
+        members::set_all(
+            call.host,
+            &parsed,
+            &[("root", root), ("dir", dir), ("base", base), ("ext", ext), ("name", name)],
+        )?;
         Ok(parsed.into_value())
     }),
 ];
@@ -48,7 +52,10 @@ fn arg(call: &Call, index: usize) -> Result<String> {
 }
 
 fn all(call: &Call) -> Result<Vec<String>> {
-    (0..call.args.len()).map(|index| arg(call, index)).filter(|part| !part.as_ref().is_ok_and(String::is_empty)).collect()
+    (0..call.args.len())
+        .map(|index| arg(call, index))
+        .filter(|part| !part.as_ref().is_ok_and(String::is_empty))
+        .collect()
 }
 
 fn segments(path: &str) -> Vec<&str> {

@@ -13,9 +13,11 @@ const FUNCTIONS: Table = &[
     ("inherits", inherits),
     ("deprecate", deprecate),
     ("format", |call| call.host.value(console::format(call.host, &call.args)?)),
-    ("inspect", inspect),
+    ("inspect", |call| call.host.value(console::inspect_with(call.host, &call.arg(0), &inspect_options(call)?)?)),
     ("isArray", |call| call.host.value(call.arg(0).is_array())),
-    ("isDeepStrictEqual@9", |call| call.host.value(assert::is_deep_equal(call.host, &call.arg(0), &call.arg(1), true)?)),
+    ("isDeepStrictEqual@9", |call| {
+        call.host.value(assert::is_deep_equal(call.host, &call.arg(0), &call.arg(1), true)?)
+    }),
 ];
 
 const TYPES: Table = &[
@@ -53,8 +55,14 @@ pub(super) fn module(host: HostRef) -> Result<Value> {
     Ok(util.into_value())
 }
 
-fn inspect<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    call.host.value(errors::inspect(call.host, &call.arg(0))?)
+/// Also from the old form, `inspect(value, showHidden, depth)`.
+fn inspect_options<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    if call.arg(1).is_object() {
+        return Ok(call.arg(1));
+    }
+    let options = call.host.object()?;
+    call.host.set(&options, "depth", call.arg(2))?;
+    Ok(options.into_value())
 }
 
 fn promisify<'js>(call: &Call<'js>) -> Result<Value<'js>> {
@@ -114,7 +122,8 @@ fn callbackify<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn inherits<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let host = call.host;
-    let (class, parent) = (errors::function(host, "ctor", call.arg(0))?, errors::function(host, "superCtor", call.arg(1))?);
+    let (class, parent) =
+        (errors::function(host, "ctor", call.arg(0))?, errors::function(host, "superCtor", call.arg(1))?);
     host.define(&class.get()?, "super_", &parent, host.version() < 11)?;
     members::prototype_of(&class)?.set_prototype(Some(&members::prototype_of(&parent)?))?;
     call.done()

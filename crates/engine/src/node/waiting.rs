@@ -47,7 +47,8 @@ pub(super) fn settle_after<'js>(
 fn subscribe<'js>(call: &Call<'js>, deliver: Rc<dyn Fn(Outcome<'js>) -> Result<()> + 'js>) -> Result<Stop<'js>> {
     let (host, emitter, event, error) = (call.host, call.arg(0), call.arg(1), call.host.value("error")?);
     let is_target = !host.get(&emitter, "on")?.is_function();
-    let (adder, remover) = if is_target { ("addEventListener", "removeEventListener") } else { ("on", "removeListener") };
+    let (adder, remover) =
+        if is_target { ("addEventListener", "removeEventListener") } else { ("on", "removeListener") };
     let fail = deliver.clone();
     let on_event = host.function("", move |call| deliver(Ok(host.array(call.rest(0))?)).and_then(|()| call.done()))?;
     let mut pairs = vec![[event.clone(), on_event]];

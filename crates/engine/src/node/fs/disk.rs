@@ -57,7 +57,8 @@ impl Disk {
     }
 
     pub(super) fn find(&self, name: &str) -> Attempt<Entry> {
-        let is_below_file = || name.match_indices('/').any(|(end, _)| matches!(self.entries.get(&name[..end]), Some(Entry::File(_))));
+        let is_below_file =
+            || name.match_indices('/').any(|(end, _)| matches!(self.entries.get(&name[..end]), Some(Entry::File(_))));
         self.entries.get(name).copied().ok_or_else(|| if is_below_file() { "ENOTDIR" } else { "ENOENT" })
     }
 
@@ -148,7 +149,9 @@ impl Disk {
         let entry = match self.find(name) {
             Ok(_) if flags.contains('x') => return Err("EEXIST"),
             Ok(Entry::Folder) if creates || is_both => return Err("EISDIR"),
-            Err(_) if creates => self.folder(path::split(name).0).map(|()| self.add_file(name.to_owned(), Vec::new()))?,
+            Err(_) if creates => {
+                self.folder(path::split(name).0).map(|()| self.add_file(name.to_owned(), Vec::new()))?
+            }
             found => found?,
         };
         if let (Entry::File(index), true) = (entry, flags.contains('w')) {
@@ -186,7 +189,8 @@ impl Disk {
     }
 
     pub(super) fn write(&mut self, descriptor: usize, bytes: &[u8], position: Option<usize>) -> Attempt<()> {
-        let &mut Open { entry: Entry::File(index), position: own, writes: true, appends, .. } = self.opened(descriptor)?
+        let &mut Open { entry: Entry::File(index), position: own, writes: true, appends, .. } =
+            self.opened(descriptor)?
         else {
             return Err("EBADF");
         };

@@ -117,7 +117,8 @@ fn result_names(name: &str) -> Option<&'static str> {
 }
 
 fn file_handle<'js>(host: HostRef<'js>, descriptor: Value<'js>) -> Result<Value<'js>> {
-    let others = "truncate chmod chown utimes datasync readv writev createReadStream@16 createWriteStream@16 readLines@18";
+    let others =
+        "truncate chmod chown utimes datasync readv writev createReadStream@16 createWriteStream@16 readLines@18";
     let handle: Object = members::module(host, "FileHandle", &[], others)?;
     host.set(&handle, "fd", &descriptor)?;
     for (name, operation) in operations_of(host) {

@@ -175,8 +175,10 @@ fn on_descriptor<'js, T>(
 }
 
 fn stat<'js>(call: &Call<'js>, syscall: &'static str) -> Result<Started<'js>> {
-    let may_miss = call.host.version() >= 14 && members::flag(call.host, &call.arg(1), "throwIfNoEntry")? == Some(false);
-    let find = |disk: &mut Disk, name: &str| if may_miss { Ok(disk.find(name).ok()) } else { disk.find(name).map(Some) };
+    let may_miss =
+        call.host.version() >= 14 && members::flag(call.host, &call.arg(1), "throwIfNoEntry")? == Some(false);
+    let find =
+        |disk: &mut Disk, name: &str| if may_miss { Ok(disk.find(name).ok()) } else { disk.find(name).map(Some) };
     on_path(call, syscall, find, |entry| entry.map_or_else(|| call.done(), |entry| stats::stats(call.host, entry)))
 }
 
@@ -189,10 +191,15 @@ fn list<'js>(call: &Call<'js>) -> Result<Started<'js>> {
         true => stats::dirent(host, &name, entry, call.arg(0)),
         false => host.value(name),
     };
-    on_path(call, "scandir", |disk, name| disk.list(name), |all| {
-        members::reserve(host, 64 * all.len())?;
-        host.array(all.into_iter().map(show).collect::<Result<_>>()?)
-    })
+    on_path(
+        call,
+        "scandir",
+        |disk, name| disk.list(name),
+        |all| {
+            members::reserve(host, 64 * all.len())?;
+            host.array(all.into_iter().map(show).collect::<Result<_>>()?)
+        },
+    )
 }
 
 /// Opens the file now and does `act` when the other requests are over, so that the script cannot see it done early.
@@ -269,9 +276,12 @@ fn read<'js>(call: &Call<'js>) -> Result<Started<'js>> {
         return Err(host.unsupported("fs.read without a buffer"));
     }
     let (offset, length, position) = placement(call, buffer::bytes(host, &target)?.len())?;
-    on_descriptor(call, "read", |disk, descriptor| disk.read(descriptor, length, position), |bytes| {
-        host.value(quickjs::write_bytes(&target, offset, &bytes))
-    })
+    on_descriptor(
+        call,
+        "read",
+        |disk, descriptor| disk.read(descriptor, length, position),
+        |bytes| host.value(quickjs::write_bytes(&target, offset, &bytes)),
+    )
 }
 
 fn write<'js>(call: &Call<'js>) -> Result<Started<'js>> {
