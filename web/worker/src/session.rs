@@ -1,0 +1,112 @@
+//! One request, answered in slices: every lane's first run, then the search for other orders.
+
+use std::collections::VecDeque;
+use tickline_engine::{Program, Progress, Search, prepare};
+use tickline_protocol::{Finding, FirstRun, Reply, Request};
+
+pub struct Session {
+    request: Request,
+    stage: Stage,
+    /// The lanes whose search is unfinished. They take turns.
+    searches: VecDeque<(usize, Search)>,
+}
+
+enum Stage {
+    Received,
+    Acknowledged,
+    Running(Program, Vec<FirstRun>),
+    Searching,
+    Over,
+}
+
+impl Session {
+    pub fn new(request: Request) -> Self {
+        Self { request, stage: Stage::Received, searches: VecDeque::new() }
+    }
+
+    /// Does at least one run, and more while `has_time`. `None` once the last reply is out.
+    pub fn step(&mut self, has_time: impl Fn() -> bool) -> Option<Reply> {
+        let (stage, reply) = match std::mem::replace(&mut self.stage, Stage::Over) {
+            // Said before any of the snippet is read, so that the page knows which one killed a worker.
+            Stage::Received => (Stage::Acknowledged, Reply::Working),
+            Stage::Acknowledged => match prepare(&self.request.source, self.request.kind) {
+                Ok(program) => self.run_lanes(program, Vec::new(), has_time),
+                Err(problem) => (Stage::Over, Reply::Refused(problem)),
+            },
+            Stage::Running(program, runs) => self.run_lanes(program, runs, has_time),
+            Stage::Searching if self.searches.is_empty() => (Stage::Over, Reply::Finished),
+            Stage::Searching => (Stage::Searching, Reply::Searched(self.search(has_time))),
+            Stage::Over => return None,
+        };
+        self.stage = stage;
+        Some(reply)
+    }
+
+    fn run_lanes(&mut self, program: Program, mut runs: Vec<FirstRun>, has_time: impl Fn() -> bool) -> (Stage, Reply) {
+        while let Some((runtime, choices)) = self.request.lanes.get(runs.len()) {
+            let mut search = Search::new(program.clone(), *runtime);
+            let Progress::Found(usual) = search.step() else { unreachable!("a search starts with the usual order") };
+            let chosen = (!choices.is_empty()).then(|| program.run(*runtime, choices));
+            self.searches.push_back((runs.len(), search));
+            runs.push(FirstRun { usual: *usual, chosen });
+            if runs.len() < self.request.lanes.len() && !has_time() {
+                return (Stage::Running(program, runs), Reply::Working);
+            }
+        }
+        (Stage::Searching, Reply::Ran(runs))
+    }
+
+    fn search(&mut self, has_time: impl Fn() -> bool) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        while let Some((lane, mut search)) = self.searches.pop_front() {
+            match search.step() {
+                Progress::Done { complete } => findings.push(Finding::Done { lane, complete }),
+                Progress::Found(trace) => {
+                    findings.push(Finding::Order { lane, trace });
+                    self.searches.push_back((lane, search));
+                }
+                Progress::Searching => self.searches.push_back((lane, search)),
+            }
+            if !has_time() {
+                break;
+            }
+        }
+        findings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tickline_trace::{Runtime, SourceKind};
+
+    fn replies(source: &str, has_time: bool) -> Vec<Reply> {
+        let lanes = vec![(Runtime::Node10, Vec::new()), (Runtime::Node26, Vec::new())];
+        let mut session = Session::new(Request { source: source.into(), kind: SourceKind::Detect, lanes });
+        std::iter::from_fn(|| session.step(|| has_time)).collect()
+    }
+
+    fn findings(replies: Vec<Reply>) -> Vec<Finding> {
+        let slices = replies.into_iter().filter_map(|reply| match reply {
+            Reply::Searched(findings) => Some(findings),
+            _ => None,
+        });
+        slices.flatten().collect()
+    }
+
+    #[test]
+    fn short_slices_find_what_one_long_slice_does() {
+        let race = "setTimeout(() => console.log('timer')); setImmediate(() => console.log('immediate'))";
+        let (sliced, whole) = (replies(race, false), replies(race, true));
+        assert!(sliced.len() > whole.len());
+        assert_eq!(sliced.last(), Some(&Reply::Finished));
+        let found = findings(sliced);
+        assert_eq!(found.iter().filter(|finding| matches!(finding, Finding::Order { .. })).count(), 2);
+        assert_eq!(found, findings(whole));
+    }
+
+    #[test]
+    fn a_refusal_is_the_last_reply() {
+        assert!(matches!(replies("let = ;", true)[..], [Reply::Working, Reply::Refused(_)]));
+    }
+}
