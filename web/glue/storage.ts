@@ -22,19 +22,19 @@ function succeeds(action: () => void): boolean {
 }
 
 /** Shared by every tab, and kept after they close. */
-export const sharedStore: Store = {
+export const sharedStore = (): Store => ({
   keys: () => attempt(() => Object.keys(localStorage)) ?? [],
   read: (key) => attempt(() => localStorage.getItem(key)) ?? undefined,
   write: (key, value) => succeeds(() => localStorage.setItem(key, value)),
   remove: (key) => attempt(() => localStorage.removeItem(key)),
-};
+});
 
 /** This tab's history entry, which survives a reload even where storage is full or blocked. */
 export function tabStore(): Store {
   const entries: Record<string, string> = { ...history.state };
-  const flush = (): boolean => succeeds(() => history.replaceState(entries, ""));
+  const flush = (): boolean => succeeds(() => history.replaceState(entries, ''));
   // Following a link within the page makes a new entry, which starts empty.
-  addEventListener("hashchange", flush);
+  addEventListener('hashchange', flush);
   return {
     keys: () => Object.keys(entries),
     read: (key) => entries[key],

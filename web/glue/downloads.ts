@@ -1,0 +1,44 @@
+// What loads behind the page: the engine, the messages and the lessons.
+
+import english from 'messages:en';
+import chinese from 'messages:zh';
+
+const beside = (address: string): URL => new URL(address, import.meta.url);
+
+async function download(address: URL): Promise<Response> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${address}: ${response.status}`);
+  return response;
+}
+
+const messages = new Map<string, Promise<string>>();
+
+export function fetchMessages(language: string): Promise<string> {
+  const address = language.startsWith('zh') ? chinese : english;
+  const text = messages.get(address) ?? download(beside(address)).then((response) => response.text());
+  messages.set(address, text);
+  text.catch(() => messages.delete(address));
+  return text;
+}
+
+/** `address` is from the site's root. */
+export async function fetchJson(address: string): Promise<unknown> {
+  return (await download(beside(`../${address}`))).json();
+}
+
+let early: Worker | undefined;
+
+export function startWorker(): Worker {
+  const worker = early ?? new Worker(beside(WORKER_FILE), { type: 'module' });
+  early = undefined;
+  return worker;
+}
+
+/** Starts the engine's download before the app is there to ask for it. */
+export function startWorkerEarly(): void {
+  early = startWorker();
+  // Nobody else is listening yet, so a worker that fails now must not be handed over.
+  early.addEventListener('error', (): void => {
+    early = undefined;
+  });
+}
