@@ -3,35 +3,35 @@
 // Pages name their sources (`web/glue/playground.ts`), and `staged:FILE` is a file that Trunk has built. Everything
 // lands in assets/ under a name made from its content, so a cache can never mix two releases.
 
-import { execSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join, relative, resolve } from 'node:path';
+import { execSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
 
 const site = process.env.TRUNK_STAGING_DIR;
-const PAGES = ['index.html'];
+const PAGES = ["index.html"];
 const SOURCE = /"((?:web\/|staged:)[^"]+)"/g;
 
-if (!existsSync('node_modules')) execSync('npm ci', { stdio: 'inherit' });
-const esbuild = await import('esbuild');
+if (!existsSync("node_modules")) execSync("npm ci", { stdio: "inherit" });
+const esbuild = await import("esbuild");
 
-const locate = (name) => (name.startsWith('staged:') ? join(site, name.slice('staged:'.length)) : resolve(name));
+const locate = (name) => (name.startsWith("staged:") ? join(site, name.slice("staged:".length)) : resolve(name));
 
 /** `messages:en` is the address of one file with all of a language's Fluent messages. */
 function joinMessages(language) {
-  const folders = ['crates/draw/messages', 'web/messages'].map((folder) => join(folder, language));
+  const folders = ["crates/draw/messages", "web/messages"].map((folder) => join(folder, language));
   const files = folders.flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)));
-  return files.map((file) => readFileSync(file, 'utf8').replace(/^#.*\n/gm, '')).join('\n');
+  return files.map((file) => readFileSync(file, "utf8").replace(/^#.*\n/gm, "")).join("\n");
 }
 
 const sources = {
-  name: 'sources',
+  name: "sources",
   setup(build) {
-    build.onResolve({ filter: /^tickline:glue$/ }, () => ({ path: resolve('web/glue/index.ts') }));
+    build.onResolve({ filter: /^tickline:glue$/ }, () => ({ path: resolve("web/glue/index.ts") }));
     build.onResolve({ filter: /^staged:/ }, ({ path }) => ({ path: locate(path) }));
-    build.onResolve({ filter: /^messages:/ }, ({ path }) => ({ path: `${path.split(':')[1]}.txt`, namespace: 'ftl' }));
-    build.onLoad({ filter: /./, namespace: 'ftl' }, ({ path }) => ({
-      contents: joinMessages(basename(path, '.txt')),
-      loader: 'file',
+    build.onResolve({ filter: /^messages:/ }, ({ path }) => ({ path: `${path.split(":")[1]}.txt`, namespace: "ftl" }));
+    build.onLoad({ filter: /./, namespace: "ftl" }, ({ path }) => ({
+      contents: joinMessages(basename(path, ".txt")),
+      loader: "file",
     }));
   },
 };
@@ -42,31 +42,31 @@ const addresses = new Map();
 async function bundle(entryPoints, options) {
   const { metafile } = await esbuild.build({
     entryPoints,
-    outdir: join(site, 'assets'),
-    entryNames: '[name]-[hash]',
+    outdir: join(site, "assets"),
+    entryNames: "[name]-[hash]",
     bundle: true,
-    format: 'esm',
-    target: 'es2022',
-    charset: 'utf8',
-    minify: process.env.TRUNK_PROFILE === 'release',
-    loader: { '.wasm': 'file' },
+    format: "esm",
+    target: "es2022",
+    charset: "utf8",
+    minify: process.env.TRUNK_PROFILE === "release",
+    loader: { ".wasm": "file" },
     plugins: [sources],
     metafile: true,
     ...options,
   });
   for (const [output, { entryPoint, inputs }] of Object.entries(metafile.outputs)) {
-    const source = output.endsWith('.wasm') ? Object.keys(inputs)[0] : entryPoint;
-    if (source) addresses.set(resolve(source), relative(site, output).replaceAll('\\', '/'));
+    const source = output.endsWith(".wasm") ? Object.keys(inputs)[0] : entryPoint;
+    if (source) addresses.set(resolve(source), relative(site, output).replaceAll("\\", "/"));
   }
 }
 
-await bundle(['web/glue/worker.ts']);
+await bundle(["web/glue/worker.ts"]);
 
-const pages = PAGES.map((page) => [join(site, page), readFileSync(join(site, page), 'utf8')]);
+const pages = PAGES.map((page) => [join(site, page), readFileSync(join(site, page), "utf8")]);
 const named = pages.flatMap(([, html]) => Array.from(html.matchAll(SOURCE), ([, name]) => name));
-await bundle([...new Set(named.filter((name) => name.startsWith('web/')))], {
+await bundle([...new Set(named.filter((name) => name.startsWith("web/")))], {
   splitting: true,
-  define: { WORKER_FILE: JSON.stringify(basename(addresses.get(resolve('web/glue/worker.ts')))) },
+  define: { WORKER_FILE: JSON.stringify(basename(addresses.get(resolve("web/glue/worker.ts")))) },
 });
 
 for (const [page, html] of pages) {

@@ -2,22 +2,22 @@
 
 declare const WORKER_FILE: string;
 
-declare module 'messages:*' {
+declare module "messages:*" {
   const address: string;
   export default address;
 }
 
-declare module '*.wasm' {
+declare module "*.wasm" {
   const address: string;
   export default address;
 }
 
-declare module 'staged:tickline-app.js' {
+declare module "staged:tickline-app.js" {
   export default function init(options: { module_or_path: URL }): Promise<unknown>;
   export function mountPlayground(root: Element): Promise<void>;
 }
 
-declare module 'staged:tickline-worker.js' {
+declare module "staged:tickline-worker.js" {
   export default function init(options: { module_or_path: URL }): Promise<unknown>;
   export class Engine {
     accept(envelope: unknown): void;

@@ -1,12 +1,12 @@
 // CodeMirror, in a chunk of its own that loads behind the page.
 
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { javascriptLanguage } from '@codemirror/lang-javascript';
-import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
-import { Compartment, type Extension, type Range, StateEffect, StateField } from '@codemirror/state';
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, WidgetType } from '@codemirror/view';
-import { classHighlighter } from '@lezer/highlight';
-import type { Listeners, Mark, Surface } from './editor';
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { javascriptLanguage } from "@codemirror/lang-javascript";
+import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { Compartment, type Extension, type Range, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, WidgetType } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import type { Listeners, Mark, Surface } from "./editor";
 
 class Badge extends WidgetType {
   constructor(readonly text: string) {
@@ -19,9 +19,9 @@ class Badge extends WidgetType {
 
   toDOM(): HTMLElement {
     // Drawn by CSS, so that it is never copied or read out as code.
-    const badge = document.createElement('span');
-    badge.className = 'code-badge';
-    badge.ariaHidden = 'true';
+    const badge = document.createElement("span");
+    badge.className = "code-badge";
+    badge.ariaHidden = "true";
     badge.dataset.text = this.text;
     return badge;
   }
@@ -63,7 +63,7 @@ function offsetUnder(view: EditorView, { clientX: x, clientY: y }: MouseEvent): 
 
 export function replaceArea(area: HTMLTextAreaElement, listeners: Listeners): Surface {
   const label = new Compartment();
-  const labelled = (text: string): Extension => EditorView.contentAttributes.of({ 'aria-label': text, tabindex: '0' });
+  const labelled = (text: string): Extension => EditorView.contentAttributes.of({ "aria-label": text, tabindex: "0" });
   let text = area.value;
   let followed: number | undefined;
   const view = new EditorView({
@@ -80,7 +80,7 @@ export function replaceArea(area: HTMLTextAreaElement, listeners: Listeners): Su
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
       marksField,
-      label.of(labelled(area.getAttribute('aria-label') ?? '')),
+      label.of(labelled(area.getAttribute("aria-label") ?? "")),
       EditorView.updateListener.of(({ docChanged, state }): void => {
         if (!docChanged || state.doc.toString() === text) return;
         text = state.doc.toString();

@@ -1,7 +1,7 @@
 // What loads behind the page: the engine, the messages and the lessons.
 
-import english from 'messages:en';
-import chinese from 'messages:zh';
+import english from "messages:en";
+import chinese from "messages:zh";
 
 const beside = (address: string): URL => new URL(address, import.meta.url);
 
@@ -14,7 +14,7 @@ async function download(address: URL): Promise<Response> {
 const messages = new Map<string, Promise<string>>();
 
 export function fetchMessages(language: string): Promise<string> {
-  const address = language.startsWith('zh') ? chinese : english;
+  const address = language.startsWith("zh") ? chinese : english;
   const text = messages.get(address) ?? download(beside(address)).then((response) => response.text());
   messages.set(address, text);
   text.catch(() => messages.delete(address));
@@ -29,7 +29,7 @@ export async function fetchJson(address: string): Promise<unknown> {
 let early: Worker | undefined;
 
 export function startWorker(): Worker {
-  const worker = early ?? new Worker(beside(WORKER_FILE), { type: 'module' });
+  const worker = early ?? new Worker(beside(WORKER_FILE), { type: "module" });
   early = undefined;
   return worker;
 }
@@ -38,7 +38,7 @@ export function startWorker(): Worker {
 export function startWorkerEarly(): void {
   early = startWorker();
   // Nobody else is listening yet, so a worker that fails now must not be handed over.
-  early.addEventListener('error', (): void => {
+  early.addEventListener("error", (): void => {
     early = undefined;
   });
 }

@@ -27,18 +27,18 @@ export class Editor implements Surface {
   #marks: Mark[] = [];
   #pending: Mark[] = [];
 
-  constructor(parent: HTMLElement, edit: Listeners['edit'], point: Listeners['point'], pick: Listeners['pick']) {
-    const area = document.createElement('textarea');
-    area.className = 'plain-code';
+  constructor(parent: HTMLElement, edit: Listeners["edit"], point: Listeners["point"], pick: Listeners["pick"]) {
+    const area = document.createElement("textarea");
+    area.className = "plain-code";
     area.spellcheck = false;
-    area.autocapitalize = 'off';
-    area.addEventListener('input', (): void => edit(area.value));
+    area.autocapitalize = "off";
+    area.addEventListener("input", (): void => edit(area.value));
     parent.append(area);
     this.#surface = {
       setText(text: string): void {
         if (area.value !== text) area.value = text;
       },
-      setLabel: (label: string): void => area.setAttribute('aria-label', label),
+      setLabel: (label: string): void => area.setAttribute("aria-label", label),
       setMarks: (): void => undefined,
       destroy: (): void => area.remove(),
     };
@@ -48,10 +48,10 @@ export class Editor implements Surface {
 
   async #upgrade(area: HTMLTextAreaElement, listeners: Listeners): Promise<void> {
     let composed: Promise<unknown> | undefined;
-    area.addEventListener('compositionstart', (): void => {
-      composed = new Promise((resolve) => area.addEventListener('compositionend', resolve, { once: true }));
+    area.addEventListener("compositionstart", (): void => {
+      composed = new Promise((resolve) => area.addEventListener("compositionend", resolve, { once: true }));
     });
-    const { replaceArea } = await import('./codemirror');
+    const { replaceArea } = await import("./codemirror");
     // Swapping in the middle of a Chinese word would leave its pinyin behind.
     await composed;
     if (!area.isConnected) return;
@@ -70,7 +70,7 @@ export class Editor implements Surface {
 
   /** Adds a mark to those that `showMarks` will show. `badges` is separated by spaces. */
   addMark(from: number, to: number, className: string, badges: string): void {
-    this.#pending.push({ from, to, className, badges: badges.split(' ').filter(Boolean) });
+    this.#pending.push({ from, to, className, badges: badges.split(" ").filter(Boolean) });
   }
 
   showMarks(): void {

@@ -1,7 +1,7 @@
 // Everything that the app's Rust imports; web/app/src/glue.rs declares the same list.
 
-export { fetchJson, fetchMessages, startWorker } from './downloads';
-export { Editor } from './editor';
-export { glide } from './motion';
-export { copyText, formatTime, onTransportKey, setFragment, watchSize } from './page';
-export { sharedStore, tabStore } from './storage';
+export { fetchJson, fetchMessages, startWorker } from "./downloads";
+export { Editor } from "./editor";
+export { glide, steady } from "./motion";
+export { copyText, formatTime, isDark, onTransportKey, setFragment, watchSize } from "./page";
+export { sharedStore, tabStore } from "./storage";

@@ -32,9 +32,9 @@ export const sharedStore = (): Store => ({
 /** This tab's history entry, which survives a reload even where storage is full or blocked. */
 export function tabStore(): Store {
   const entries: Record<string, string> = { ...history.state };
-  const flush = (): boolean => succeeds(() => history.replaceState(entries, ''));
+  const flush = (): boolean => succeeds(() => history.replaceState(entries, ""));
   // Following a link within the page makes a new entry, which starts empty.
-  addEventListener('hashchange', flush);
+  addEventListener("hashchange", flush);
   return {
     keys: () => Object.keys(entries),
     read: (key) => entries[key],

@@ -1,7 +1,7 @@
 // The worker's entry: passes messages to the engine, and lets newer ones in between its slices.
 
-import init, { Engine } from 'staged:tickline-worker.js';
-import wasm from 'staged:tickline-worker_bg.wasm';
+import init, { Engine } from "staged:tickline-worker.js";
+import wasm from "staged:tickline-worker_bg.wasm";
 
 const engine = init({ module_or_path: new URL(wasm, import.meta.url) }).then(() => new Engine());
 // Unlike a timer, a message is never delayed.
@@ -19,7 +19,7 @@ async function step(): Promise<void> {
 
 pause.port1.onmessage = step;
 
-addEventListener('message', async ({ data }: MessageEvent): Promise<void> => {
+addEventListener("message", async ({ data }: MessageEvent): Promise<void> => {
   (await engine).accept(data);
   if (!stepping) {
     stepping = true;
@@ -28,4 +28,4 @@ addEventListener('message', async ({ data }: MessageEvent): Promise<void> => {
 });
 
 // The page hears only of errors, and replaces the worker when it does.
-addEventListener('unhandledrejection', (event: PromiseRejectionEvent): void => reportError(event.reason));
+addEventListener("unhandledrejection", (event: PromiseRejectionEvent): void => reportError(event.reason));

@@ -3,9 +3,9 @@ export interface TicklineEmbedAttributes {
   /** Comma-separated: `chromium`, `firefox`, `node8`, `node10`, `node11`, `node24`, `node26`. */
   runtimes?: string;
   /** Defaults to the language of the surrounding page. */
-  lang?: 'en' | 'zh';
+  lang?: "en" | "zh";
   /** `auto`, the default, follows the surrounding page. */
-  theme?: 'auto' | 'light' | 'dark';
+  theme?: "auto" | "light" | "dark";
   /** The callback to start at, counted from 1. */
   step?: number | `${number}`;
   /** Plays once when it comes into view. */
@@ -23,6 +23,6 @@ export type TicklineEmbedElement = HTMLElement;
 
 declare global {
   interface HTMLElementTagNameMap {
-    'tickline-embed': TicklineEmbedElement;
+    "tickline-embed": TicklineEmbedElement;
   }
 }

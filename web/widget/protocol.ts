@@ -2,10 +2,10 @@
 
 /** The loader's message: what to show. It is sent again whenever any of it changes. */
 export interface Show {
-  tickline: 'show';
+  tickline: "show";
   code: string;
   /** The element's attributes as written, with `lang` and `theme` filled in from the host page. */
   attributes: Record<string, string>;
 }
 
-export type FrameMessage = { tickline: 'ready' } | { tickline: 'size'; height: number };
+export type FrameMessage = { tickline: "ready" } | { tickline: "size"; height: number };

@@ -1,6 +1,7 @@
 //! Saved snippets. A page only ever writes to a draft that it began itself, so no tab, link or lesson can
 //! overwrite earlier work.
 
+use std::cell::Cell;
 use tickline_trace::{Runtime, SourceKind};
 
 const PREFIX: &str = "tickline.draft.";
@@ -50,12 +51,12 @@ pub struct Drafts<S> {
     tab: S,
     /// Sets this page load's keys apart from every other's.
     page: u32,
-    begun: u32,
+    begun: Cell<u32>,
 }
 
 impl<S: Store> Drafts<S> {
     pub fn new(shared: S, tab: S, page: u32) -> Self {
-        Self { shared, tab, page, begun: 0 }
+        Self { shared, tab, page, begun: Cell::new(0) }
     }
 
     /// What this tab was on, else the newest draft of any tab.
@@ -78,12 +79,19 @@ impl<S: Store> Drafts<S> {
     }
 
     /// Leaves the draft in hand as it is: the next save starts another.
-    pub fn begin_another(&mut self) {
-        self.begun += 1;
+    pub fn begin_another(&self) {
+        self.begun.set(self.begun.get() + 1);
+    }
+
+    /// Makes an earlier draft the one that a reload brings back.
+    pub fn turn_to(&self, source: &str) {
+        if let Some(key) = self.keys_of(source).next() {
+            self.tab.write(CURRENT, &key);
+        }
     }
 
     pub fn save(&self, draft: &Draft) {
-        let key = format!("{PREFIX}{}-{}", self.page, self.begun);
+        let key = format!("{PREFIX}{}-{}", self.page, self.begun.get());
         let text = draft.encode();
         if self.shared.write(&key, &text) {
             self.tab.remove(&key);
@@ -101,12 +109,14 @@ impl<S: Store> Drafts<S> {
     }
 
     pub fn delete(&self, source: &str) {
-        for key in self.keys() {
-            if self.read(&key).is_some_and(|draft| draft.source == source) {
-                self.shared.remove(&key);
-                self.tab.remove(&key);
-            }
+        for key in self.keys_of(source) {
+            self.shared.remove(&key);
+            self.tab.remove(&key);
         }
+    }
+
+    fn keys_of(&self, source: &str) -> impl Iterator<Item = String> {
+        self.keys().into_iter().filter(move |key| self.read(key).is_some_and(|draft| draft.source == source))
     }
 
     fn keys(&self) -> Vec<String> {
@@ -121,7 +131,7 @@ impl<S: Store> Drafts<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::{cell::Cell, cell::RefCell, collections::BTreeMap};
+    use std::{cell::RefCell, collections::BTreeMap};
 
     #[derive(Default)]
     struct Memory {
@@ -184,7 +194,7 @@ mod tests {
     #[test]
     fn typing_updates_one_draft_until_another_is_begun() {
         let [shared, tab] = <[Memory; 2]>::default();
-        let mut drafts = Drafts::new(&shared, &tab, 1);
+        let drafts = Drafts::new(&shared, &tab, 1);
         for (saved, source) in [(1, "mi"), (2, "mine")] {
             drafts.save(&draft(source, saved));
         }

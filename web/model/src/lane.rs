@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 use tickline_protocol::FirstRun;
-use tickline_trace::{Choices, JobId, LaneChoice, Playback, Runtime, Trace};
+use tickline_trace::{Choices, JobId, LaneChoice, LaneOrders, Playback, Runtime, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Search {
@@ -41,6 +41,10 @@ fn same_outcome(one: &Trace, other: &Trace) -> bool {
 impl Lane {
     pub fn playback(&self) -> Option<&Rc<Playback>> {
         self.orders.get(self.chosen)
+    }
+
+    pub(crate) fn lane_orders(&self) -> Option<LaneOrders<'_>> {
+        Some(LaneOrders { shown: self.playback()?, all: self.orders.iter().map(|order| order.trace()).collect() })
     }
 
     pub(crate) fn choice(&self) -> LaneChoice {

@@ -5,8 +5,8 @@ use crate::{Lane, Search, text};
 use std::rc::Rc;
 use tickline_protocol::{Finding, Reply, Request, RunId};
 use tickline_trace::{
-    Cursor, Edit, JobId, LaneChoice, Link, MAX_LANES, Moment, Playback, Problem, Runtime, SourceKind, StepMode,
-    Transport,
+    Comparison, Cursor, Edit, JobId, LaneChoice, LaneOrders, Link, MAX_LANES, Moment, Playback, Problem, Runtime,
+    SourceKind, StepMode, Trace, Transport,
 };
 
 /// Just after the main script, when the queues first have something in them.
@@ -41,7 +41,15 @@ pub enum Action {
     AddLane,
     RemoveLane(usize),
     SwitchLane(usize, Runtime),
-    Choose { lane: usize, order: usize },
+    Choose {
+        lane: usize,
+        order: usize,
+    },
+    /// Chooses an order and plays it from the start.
+    PlayOrder {
+        lane: usize,
+        order: usize,
+    },
     Heard(RunId, Result<Reply, Failure>),
     TogglePlay,
     /// The next step of playing.
@@ -49,19 +57,52 @@ pub enum Action {
     Step(i32),
     Seek(u32),
     GoTo(Moment),
-    GoToJob { lane: usize, job: JobId },
+    GoToJob {
+        lane: usize,
+        job: JobId,
+    },
     /// To the next run of the code at this UTF-16 offset.
     GoToCode(u32),
+    /// Shows the page of output that has this line.
+    TurnTo(usize),
     SetMode(StepMode),
     SetSpeed(u32),
-    PointAtJob { lane: usize, job: JobId },
+    PointAtJob {
+        lane: usize,
+        job: JobId,
+    },
     PointAtCode(u32),
     PointAway,
     /// Hides the answer and asks about this lane.
     StartQuiz(usize),
-    MoveGuess { from: usize, to: usize },
+    MoveGuess {
+        from: usize,
+        to: usize,
+    },
     CheckGuess,
+    /// Hides the answer again, and keeps the lines as they were arranged.
+    GuessAgain,
     EndQuiz,
+}
+
+impl Action {
+    /// Whether it changes the source, its kind or the lanes.
+    pub fn changes_draft(&self) -> bool {
+        use Action::*;
+        matches!(self, Edit(_) | Fix(_) | Click(_) | SetKind(_) | AddLane | RemoveLane(_) | SwitchLane(..))
+    }
+
+    /// What a key does outside the editor.
+    pub fn for_key(key: &str) -> Option<Self> {
+        match key {
+            " " => Some(Self::TogglePlay),
+            "ArrowLeft" => Some(Self::Step(-1)),
+            "ArrowRight" => Some(Self::Step(1)),
+            "Home" => Some(Self::Seek(0)),
+            "End" => Some(Self::Seek(u32::MAX)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +113,8 @@ pub struct Player {
     /// The last answer, which may be about an earlier text.
     pub status: Status,
     pub transport: Rc<Transport>,
+    /// `None` until every lane has an order.
+    pub comparison: Option<Rc<Comparison>>,
     pub playing: bool,
     pub speed: u32,
     pub quiz: Option<Quiz>,
@@ -82,6 +125,8 @@ pub struct Player {
     answered: RunId,
     /// Not clamped, so that it survives a half-typed snippet with fewer steps.
     cursor: Cursor,
+    /// The output line that the reader has turned to since the cursor last moved.
+    turned_to: Option<usize>,
 }
 
 impl Player {
@@ -92,6 +137,7 @@ impl Player {
             lanes: link.lanes.into_iter().map(Lane::from).collect(),
             status: Status::Loading,
             transport: Rc::new(Transport::new(&[])),
+            comparison: None,
             playing: link.autoplay && !link.quiz,
             speed: 100,
             quiz: link.quiz.then(Quiz::default),
@@ -99,6 +145,7 @@ impl Player {
             typed: 0,
             answered: 0,
             cursor: link.cursor.unwrap_or(OPENING),
+            turned_to: None,
         }
     }
 
@@ -156,6 +203,35 @@ impl Player {
         self.lanes.iter().filter_map(|lane| lane.playback().map(Rc::as_ref))
     }
 
+    /// Every lane's orders, once each lane has one.
+    pub fn lane_orders(&self) -> Option<Vec<LaneOrders<'_>>> {
+        self.lanes.iter().map(Lane::lane_orders).collect()
+    }
+
+    /// The run that the ≠ marks compare with.
+    pub fn reference(&self) -> Option<&Trace> {
+        Some(self.lanes[self.comparison.as_ref()?.reference].playback()?.trace())
+    }
+
+    /// The step at which the lanes part for the `nth` time, from 0.
+    pub fn parting_moment(&self, nth: usize) -> Option<Moment> {
+        let parting = self.comparison.as_ref()?.partings.get(nth)?;
+        let printed = self.lanes[parting.lane].playback()?.moment_of_line(parting.line);
+        Some(if printed.callback == parting.callback { printed } else { Moment::at(parting.callback) })
+    }
+
+    /// The first line of the page of output to show: the one last turned to, or else the cursor's.
+    pub fn outputs_from(&self, page_lines: usize) -> usize {
+        let moment = self.moment();
+        let first_line = |playback: &Playback| match moment.event {
+            None if moment.callback <= playback.callbacks() => playback.lines_of(moment.callback).start,
+            _ => playback.state(moment).printed,
+        };
+        let lines = self.playbacks().map(|playback| playback.trace().console.len()).max().unwrap_or(0);
+        let line = self.turned_to.or_else(|| self.playbacks().map(first_line).max()).unwrap_or(0);
+        line.min(lines.saturating_sub(1)) / page_lines * page_lines
+    }
+
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::Open(link) => *self = Self { run: self.run + 1, speed: self.speed, ..Self::new(*link) },
@@ -179,6 +255,11 @@ impl Player {
             }
             Action::RemoveLane(_) | Action::SwitchLane(..) => {}
             Action::Choose { lane, order } => self.choose(lane, order),
+            Action::PlayOrder { lane, order } => {
+                self.choose(lane, order);
+                self.go_to(Moment::at(1));
+                self.playing = true;
+            }
             Action::Heard(run, heard) if run == self.run => self.hear(heard),
             Action::Heard(..) => {}
             Action::TogglePlay => {
@@ -197,6 +278,7 @@ impl Player {
             Action::GoTo(moment) => self.go_to(moment),
             Action::GoToJob { lane, job } => self.go_to_job(lane, job),
             Action::GoToCode(offset) => self.go_to_code(offset),
+            Action::TurnTo(line) => self.turned_to = Some(line),
             Action::SetMode(mode) => self.cursor = self.transport.cursor_at(self.moment().callback, mode),
             Action::SetSpeed(speed) => self.speed = speed.max(1),
             Action::PointAtJob { lane, job } => {
@@ -214,6 +296,7 @@ impl Player {
             }
             Action::MoveGuess { from, to } => self.quiz.iter_mut().for_each(|quiz| quiz.shift(from, to)),
             Action::CheckGuess => self.check_guess(),
+            Action::GuessAgain => self.quiz.iter_mut().for_each(|quiz| quiz.verdict = None),
             Action::EndQuiz => self.quiz = None,
         }
     }
@@ -246,6 +329,11 @@ impl Player {
 
     fn rebuild_transport(&mut self) {
         self.transport = Rc::new(Transport::new(&self.playbacks().collect::<Vec<_>>()));
+        self.compare();
+    }
+
+    fn compare(&mut self) {
+        self.comparison = self.lane_orders().map(|lanes| Rc::new(Comparison::new(&lanes)));
     }
 
     fn choose(&mut self, lane: usize, order: usize) {
@@ -264,11 +352,16 @@ impl Player {
                 self.rebuild_transport();
                 self.restart_quiz();
             }
-            Ok(Reply::Searched(findings)) => findings.into_iter().for_each(|finding| match finding {
-                Finding::Order { lane, trace } => self.lanes[lane].add(*trace),
-                Finding::Done { lane, complete: true } => self.lanes[lane].search = Search::Complete,
-                Finding::Done { lane, complete: false } => self.lanes[lane].search = Search::Cut,
-            }),
+            Ok(Reply::Searched(findings)) => {
+                for finding in findings {
+                    match finding {
+                        Finding::Order { lane, trace } => self.lanes[lane].add(*trace),
+                        Finding::Done { lane, complete: true } => self.lanes[lane].search = Search::Complete,
+                        Finding::Done { lane, complete: false } => self.lanes[lane].search = Search::Cut,
+                    }
+                }
+                self.compare();
+            }
             Ok(Reply::Refused(problem)) => self.give_up(Status::Refused(Rc::new(problem))),
             // What was found before the search died still stands.
             Err(_) if self.is_fresh() => self.give_up(Status::Ran),
@@ -287,6 +380,7 @@ impl Player {
 
     fn seek(&mut self, step: u32) {
         self.cursor.step = step.min(self.last_step());
+        self.turned_to = None;
         self.playing = false;
     }
 
