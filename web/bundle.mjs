@@ -52,6 +52,8 @@ async function bundle(entryPoints, options) {
     loader: { ".wasm": "file" },
     plugins: [sources],
     metafile: true,
+    // wasm-bindgen lists the glue once for each function that it imports directly.
+    logOverride: { "duplicate-object-key": "silent" },
     ...options,
   });
   for (const [output, { entryPoint, inputs }] of Object.entries(metafile.outputs)) {
@@ -62,7 +64,9 @@ async function bundle(entryPoints, options) {
 
 await bundle(["web/glue/worker.ts"]);
 
-const pages = PAGES.map((page) => [join(site, page), readFileSync(join(site, page), "utf8")]);
+// Told to inject no script, Trunk leaves the app's own link in the page.
+const readPage = (page) => readFileSync(page, "utf8").replace(/<link data-trunk[^>]*>/, "");
+const pages = PAGES.map((name) => join(site, name)).map((page) => [page, readPage(page)]);
 const named = pages.flatMap(([, html]) => Array.from(html.matchAll(SOURCE), ([, name]) => name));
 await bundle([...new Set(named.filter((name) => name.startsWith("web/")))], {
   splitting: true,

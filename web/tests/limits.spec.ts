@@ -1,0 +1,61 @@
+import { expect, test } from "./support/playground";
+import { SHORT, SHORT_OUTPUT } from "./support/snippets";
+
+const ENDLESS = {
+  loop: ["while (true) {}", "computes for too long"],
+  microtasks: ["const again = () => { Promise.resolve().then(again) }\nagain()", "starves the loop"],
+  interval: ["setInterval(() => console.log('tick'), 10)", "keeps new callbacks coming"],
+  recursion: ["const deeper = () => deeper() + 1\ndeeper()", "call depth limit"],
+};
+
+for (const [name, [source, explanation]] of Object.entries(ENDLESS)) {
+  test(`endless ${name}: every lane explains, and the next edit runs`, async ({ app, page }) => {
+    await app.paste(source);
+    await expect(page.locator(".lane", { hasText: explanation })).toHaveCount(3);
+    await app.run(SHORT);
+    await expect(app.output("node26")).toHaveText(SHORT_OUTPUT);
+  });
+}
+
+test("a snippet over the size limit is refused, and so is its link", async ({ app, page }) => {
+  await app.paste(`${"// padding padding padding padding\n".repeat(8000)}`);
+  await expect(page.getByRole("alert")).toContainText("256 KiB");
+  await app.button("Share").click();
+  await expect(page.getByRole("dialog")).toContainText("at most 256 KiB");
+});
+
+test("100,000 callbacks draw only the rows in view", async ({ app, page }) => {
+  await app.button("Remove the Node 10 lane").click();
+  await app.button("Remove the Browser lane").click();
+  await app.paste("for (let i = 1; i <= 100000; i++) queueMicrotask(() => console.log(i))");
+  await expect(app.position).toHaveText("Callback 1 of 100001", { timeout: 60_000 });
+  await page.keyboard.press("End");
+  await expect(app.output("node26").last()).toHaveText("100000");
+  await expect(app.output("node26").last()).toBeInViewport();
+  expect(await page.locator(".lanes *").count()).toBeLessThan(600);
+  await page.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, 0));
+  await expect(app.output("node26").first()).toHaveText("1");
+
+  await page.getByLabel("View of the whole run").selectOption("Output");
+  await app.button("Earlier").click();
+  await expect(page.locator(".outputs")).toContainText("Lines 99801–99900 of 100000");
+});
+
+for (const name of ["dies", "hangs"]) {
+  test(`a worker that ${name} is replaced, and the page says so`, async ({ app, page }) => {
+    await page.workers()[0].evaluate((fate) => {
+      const post = postMessage;
+      self.postMessage = (...reply) => {
+        post(...reply);
+        while (fate === "hangs");
+        // The page hears of this as it would of a trap in the wasm.
+        throw new Error("a test broke the worker");
+      };
+    }, name);
+    await app.paste("while (true) {}");
+    await expect(page.getByRole("alert")).toContainText("stopped answering");
+    await expect(app.code).toHaveText("while (true) {}");
+    await app.run(SHORT);
+    await expect(app.output("node26")).toHaveText(SHORT_OUTPUT);
+  });
+}

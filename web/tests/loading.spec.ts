@@ -1,0 +1,41 @@
+import { expect, test } from "./support/playground";
+import { OLD_NODE_ORDER } from "./support/snippets";
+
+/** Holds back the matching downloads until the returned function is called. */
+async function holdBack(context, pattern) {
+  let release: () => void;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("what is typed before CodeMirror arrives runs, and stays with its caret", async ({ unopened: app, page }) => {
+  const release = await holdBack(page.context(), /codemirror/);
+  await page.goto(app.url);
+  await page.locator("textarea").fill("console.log('ear')");
+  await expect(app.output("node26")).toHaveText(["ear"]);
+  for (const key of ["ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+  release();
+  await expect(app.code).toBeFocused();
+  await page.keyboard.type("ly");
+  await expect(app.code).toHaveText("console.log('early')");
+});
+
+test("an engine that fails to download says so, and can be tried again", async ({ unopened: app, page }) => {
+  await page.context().route(/assets\/worker/, (route) => route.abort());
+  await app.open();
+  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  await page.context().unrouteAll();
+  await app.button("Try again").click();
+  await expect(app.output("node10")).toHaveText(OLD_NODE_ORDER);
+});
+
+test("a first visit fetches neither the lessons nor the other language", async ({ unopened: app, page }) => {
+  const fetched = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  await app.open();
+  await app.settled();
+  expect(fetched.filter((url) => /\.(txt|json)$/.test(url))).toEqual([expect.stringMatching(/\/en-\w+\.txt$/)]);
+});
