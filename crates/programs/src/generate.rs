@@ -8,6 +8,8 @@ use fastrand::Rng;
 use tickline_trace::Runtime;
 
 const DEEPEST: u32 = 4;
+/// With more timers and file calls, there are too many orders to list, and a real one says little.
+const MOST_WAITS: u32 = 5;
 
 impl Program {
     /// The same seed and runtime always give the same program.
@@ -15,7 +17,7 @@ impl Program {
         let mut random = Rng::with_seed(seed);
         let reaches = [Reach::Promises, Reach::Promises, Reach::Queues, Reach::Clock, Reach::Clock, Reach::Files];
         let reach = reaches[random.u8(..reaches.len() as u8) as usize];
-        let mut grower = Grower { random, runtime, reach, room: 0 };
+        let mut grower = Grower { random, runtime, reach, room: 0, waits: 0 };
 
         let mut statements = Vec::new();
         for _ in 0..grower.random.u8(0..=2) {
@@ -45,6 +47,7 @@ struct Grower {
     reach: Reach,
     /// How many more forms with holes the statement at hand may have.
     room: u32,
+    waits: u32,
 }
 
 impl Grower {
@@ -52,6 +55,10 @@ impl Grower {
         let may_branch = self.room > 0 && depth < DEEPEST;
         let form = self.pick(|form| hole.takes(form) && form.scope <= scope && (may_branch || form.is_flat()));
         self.room = self.room.saturating_sub(u32::from(!form.is_flat()));
+        self.waits += u32::from(form.reach >= Reach::Clock);
+        if self.waits == MOST_WAITS {
+            self.reach = Reach::Queues;
+        }
         Node { form, fillings: form.holes().map(|hole| self.filling(hole, hole.scope(scope), depth + 1)).collect() }
     }
 

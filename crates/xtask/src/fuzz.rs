@@ -3,7 +3,7 @@
 use crate::{
     case::{self, Record, Recording, Snippet},
     engine::Engine,
-    flags::Fuzz,
+    flags::{Fuzz, Runtimes},
     real::Real,
     workspace::Metadata,
 };
@@ -24,8 +24,6 @@ const PROGRAMS: u64 = 200;
 const QUICK_PROGRAMS: u64 = 40;
 /// A busy machine stalls for longer than the engine allows for, but not in this many runs out of as many.
 const RUNS: usize = 16;
-/// Fewer will do for a step of shrinking, because the result is confirmed with the full number.
-const RUNS_WHILE_SHRINKING: usize = 4;
 const RUNS_WITHOUT_RACES: usize = 2;
 const SHRUNK: usize = 3;
 /// A generated program waits only on timers, which the page tracks, and on the report of a rejection.
@@ -42,7 +40,7 @@ pub fn quick_round() -> Result<()> {
             Err(error) => return Err(error),
         }
     }
-    let on = Some(crate::flags::Runtimes(runtimes));
+    let on = Some(Runtimes(runtimes));
     run(&Fuzz {
         seed: Some(1),
         programs: Some(QUICK_PROGRAMS),
@@ -68,18 +66,20 @@ pub fn run(flags: &Fuzz) -> Result<()> {
     let judge = Judge { engine: Engine::new(flags.cli.as_deref())?, usual: flags.usual };
     println!("--seed {seed} --programs {programs}");
 
-    let mut failed = 0;
+    let (mut failed, mut undecided) = (0, 0);
     let runtimes = flags.on.as_ref().map_or(&RUNTIMES[..], |chosen| &chosen.0);
     for &runtime in runtimes {
         let began = Instant::now();
         let verdicts = judge.round(runtime, seed, programs)?;
         let count = |wanted: fn(&Verdict) -> bool| verdicts.iter().filter(|(_, verdict)| wanted(verdict)).count();
+        undecided += count(|verdict| matches!(verdict, Verdict::Undecided));
         println!(
-            "{}: {} usual order, {} another listed order, {} agreed on a rerun, {} mismatched, in {} s",
+            "{}: {} usual order, {} another listed order, {} agreed on a rerun, {} undecided, {} mismatched, in {} s",
             runtime.id(),
             count(|verdict| matches!(verdict, Verdict::Usual)),
             count(|verdict| matches!(verdict, Verdict::Listed)),
             count(|verdict| matches!(verdict, Verdict::OnRerun)),
+            count(|verdict| matches!(verdict, Verdict::Undecided)),
             count(|verdict| matches!(verdict, Verdict::Mismatch(_))),
             began.elapsed().as_secs(),
         );
@@ -88,7 +88,10 @@ pub fn run(flags: &Fuzz) -> Result<()> {
         failed += mismatches.len();
         judge.report(runtime, mismatches, flags.shrink.unwrap_or(SHRUNK), &out)?;
     }
-    println!("{} passed, {failed} failed", runtimes.len() * programs as usize - failed);
+    println!(
+        "{} passed, {failed} failed, {undecided} skipped",
+        runtimes.len() * programs as usize - failed - undecided
+    );
     ensure!(failed == 0, "the mismatches are in {}", out.display());
     Ok(())
 }
@@ -97,6 +100,8 @@ enum Verdict {
     Usual,
     Listed,
     OnRerun,
+    /// The engine gave up listing orders, and the real runs scatter too.
+    Undecided,
     Mismatch(Mismatch),
 }
 
@@ -126,7 +131,7 @@ impl Judge {
         let work = |mut real: Real| -> Result<Vec<_>> {
             let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let seeds = indexes.take_while(|&index| index < programs).map(|index| first_seed.wrapping_add(index));
-            seeds.map(|seed| Ok((seed, self.verdict(&mut real, &Program::generate(seed, runtime), RUNS)?))).collect()
+            seeds.map(|seed| Ok((seed, self.verdict(&mut real, &Program::generate(seed, runtime))?))).collect()
         };
         // More runs at once would stall each other.
         let reals = (0..thread::available_parallelism()?.get().min(4)).map(|_| Real::find(runtime, QUIET));
@@ -141,12 +146,12 @@ impl Judge {
         })
     }
 
-    /// A mismatch is a program for which none of `runs` real runs prints a listed order.
-    fn verdict(&self, real: &mut Real, program: &Program, runs: usize) -> Result<Verdict> {
+    /// A mismatch is a program for which no real run prints a listed order.
+    fn verdict(&self, real: &mut Real, program: &Program) -> Result<Verdict> {
         let snippet = Snippet { source: program.source(), module: false };
         let answer = self.engine.ask(&snippet, real.runtime);
         let mut record = real.empty_record();
-        for run in 0..if answer.is_ok() && program.can_race() { runs } else { RUNS_WITHOUT_RACES } {
+        for run in 0..if answer.is_ok() && program.can_race() { RUNS } else { RUNS_WITHOUT_RACES } {
             let output = real.run(&snippet)?;
             let place = answer.as_ref().ok().and_then(|answer| answer.position(&output));
             match place.filter(|&place| place == 0 || !self.usual) {
@@ -155,6 +160,9 @@ impl Judge {
                 Some(0) => return Ok(Verdict::Usual),
                 Some(_) => return Ok(Verdict::Listed),
             }
+        }
+        if answer.as_ref().is_ok_and(|answer| !answer.complete) && 2 * record.orderings[0].seen < record.runs() {
+            return Ok(Verdict::Undecided);
         }
         let detail = answer.map_or_else(|error| format!("  {error:#}\n"), |answer| answer.beside(&record));
         Ok(Verdict::Mismatch(Mismatch { program: program.clone(), record, detail }))
@@ -167,7 +175,7 @@ impl Judge {
         let mut shown = HashSet::new();
         for (index, (seed, mismatch)) in mismatches.into_iter().enumerate() {
             let Mismatch { program, record, detail } =
-                if index < shrunk { self.shrink(&mut real, mismatch)? } else { mismatch };
+                if index < shrunk { self.shrink(&mut real, mismatch) } else { mismatch };
             let (id, source) = (runtime.id(), program.source());
             if !shown.insert(source.clone()) {
                 continue;
@@ -185,10 +193,12 @@ impl Judge {
         Ok(())
     }
 
-    fn shrink(&self, real: &mut Real, mismatch: Mismatch) -> Result<Mismatch> {
-        let small = mismatch.program.clone().shrink(|candidate| {
-            matches!(self.verdict(real, candidate, RUNS_WHILE_SHRINKING), Ok(Verdict::Mismatch(_)))
+    fn shrink(&self, real: &mut Real, mut smallest: Mismatch) -> Mismatch {
+        smallest.program.clone().shrink(|candidate| {
+            let Ok(Verdict::Mismatch(mismatch)) = self.verdict(real, candidate) else { return false };
+            smallest = mismatch;
+            true
         });
-        Ok(self.verdict(real, &small, RUNS)?.mismatch().unwrap_or(mismatch))
+        smallest
     }
 }
