@@ -53,7 +53,11 @@ impl Driver {
         }
         // A new value for each change, so that the parts can compare players by address.
         let mut player = Player::clone(&self.player);
+        let only_points = action.only_points();
         player.apply(action);
+        if only_points && player.lanes == self.player.lanes {
+            return;
+        }
         self.player = Rc::new(player);
         if self.player.run != run {
             self.run();

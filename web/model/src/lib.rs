@@ -2,11 +2,13 @@
 //!
 //! It knows nothing of the DOM, the engine, clocks or translated text, so all of it is tested natively.
 
+mod action;
 pub mod drafts;
 mod lane;
 mod player;
 pub mod quiz;
 pub mod text;
 
+pub use action::*;
 pub use lane::*;
 pub use player::*;

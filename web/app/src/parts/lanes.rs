@@ -147,9 +147,10 @@ impl Component for Lanes {
             Status::Ran => "fresh",
             _ => "stale",
         };
+        let style = format!("--lanes: {}; --width: {}px", self.shown(player).len(), self.width);
         let class = if self.lane_width(player) < ROOMY_LANE { "lanes narrow" } else { "lanes" };
         html! {
-            <div {class} ref={&self.root} data-state={state} style={format!("--lanes: {}", self.shown(player).len())}>
+            <div {class} ref={&self.root} data-state={state} {style}>
                 { if self.width > 0 { self.content(context) } else { Html::default() } }
             </div>
         }

@@ -144,6 +144,7 @@ impl Component for Timelines {
                     aria-label={view.say("timelines-label")} onscroll={context.link().callback(drop)}>
                     { element("div", vec![("class", "lane-grid".into()), ("style", height)], list(columns)) }
                 </div>
+                { classed("div", "lane-grid feet", list(lanes.clone().map(|_| classed("div", "", Html::default())))) }
             </div>
         }
     }
