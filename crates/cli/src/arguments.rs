@@ -42,6 +42,13 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: EmbedFormat,
     },
+    /// Draw the timelines as SVG, PNG or animated GIF
+    Render {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: RenderOptions,
+    },
 }
 
 #[derive(Args)]
@@ -79,6 +86,25 @@ pub struct ShareOptions {
     pub editable: bool,
 }
 
+#[derive(Args)]
+pub struct RenderOptions {
+    /// The file to write: .svg, .png or .gif
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// light or dark
+    #[arg(long, default_value = "light", value_parser = theme)]
+    pub theme: Theme,
+    /// Draw the queues at this callback, from 1, in place of the finished run
+    #[arg(long)]
+    pub step: Option<u32>,
+    /// Make an SVG play; a GIF always does
+    #[arg(long, conflicts_with = "step")]
+    pub animate: bool,
+    /// Pixels for each point of the drawing [default: 2 for PNG, 1 for GIF]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=3))]
+    pub scale: Option<u32>,
+}
+
 /// `None` is `auto`.
 #[derive(Clone, Copy)]
 pub struct ThemeChoice(pub Option<Theme>);
@@ -108,6 +134,10 @@ fn language(tag: &str) -> Result<Language, &'static str> {
 
 fn runtime(id: &str) -> Result<Runtime, String> {
     Runtime::from_id(id).ok_or_else(|| format!("expected one of {}", Runtime::ALL.map(Runtime::id).join(", ")))
+}
+
+fn theme(id: &str) -> Result<Theme, &'static str> {
+    Theme::from_id(id).ok_or("expected light or dark")
 }
 
 fn theme_choice(id: &str) -> Result<ThemeChoice, &'static str> {

@@ -3,7 +3,9 @@
 //! It knows nothing of how the snippet runs or how it is drawn.
 
 mod arguments;
+mod fonts;
 mod json;
+mod render;
 mod share;
 mod snippet;
 mod table;
@@ -62,6 +64,9 @@ fn answer(arguments: &Arguments, catalogue: &Catalogue) -> Result<String, Refusa
     match &arguments.command {
         Command::Run { input, json: true } => Ok(json::answer(&read(input)?, catalogue)),
         Command::Run { input, json: false } => Ok(read(input)?.report(catalogue.words(), table::answer)),
+        Command::Render { input, options } => {
+            render::save(&read(input)?, options, catalogue.words()).map(|()| String::new())
+        }
         Command::Link { input, options } => {
             share::answer(&read(input)?, options, arguments.lang, None, catalogue.words())
         }

@@ -43,7 +43,9 @@ impl Listing {
         for (number, line) in (1..).zip(&self.lines) {
             let top = GAP + PADDING + (number as i32 - 1) * LINE_HEIGHT;
             canvas.label(&["tl-mono tl-quiet tl-right"], GAP + GUTTER - 12, top + 13, number.to_string());
-            canvas.label(&["tl-mono"], GAP + GUTTER, top + 13, line.clone());
+            // A line with Chinese in it may be set in another font, whose spaces are narrower.
+            let code = line.trim_start_matches(' ');
+            canvas.label(&["tl-mono"], GAP + GUTTER + CODE.width(line) - CODE.width(code), top + 13, code.into());
             let here = report.lanes.iter().filter_map(|lane| {
                 let state = lane.shown.state(moment?);
                 let queue = lane.shown.job(state.running?).queue;

@@ -1,0 +1,134 @@
+use crate::*;
+use Runtime::*;
+use tickline_draw::{Words, explain};
+use tickline_trace::*;
+
+/// Compares one chosen order of each runtime, and gives the English verdicts too.
+fn compare(source: &str, shown: &[(Runtime, usize)]) -> (Comparison, String) {
+    let program = tickline_engine::prepare(source, SourceKind::Detect).unwrap();
+    let runs: Vec<_> = (shown.iter())
+        .map(|&(runtime, order)| {
+            let traces = program.orders(runtime).traces;
+            (Playback::new(traces[order].clone()), traces)
+        })
+        .collect();
+    let lanes: Vec<_> = runs.iter().map(|(shown, all)| LaneOrders { shown, all: all.iter().collect() }).collect();
+    let comparison = Comparison::new(&lanes);
+    let verdicts = explain::comparison(&Words::built_in(Language::English), &lanes, &comparison);
+    let text = verdicts.iter().flat_map(|verdict| {
+        [verdict.title.clone()].into_iter().chain(verdict.paragraphs.iter().map(ToString::to_string))
+    });
+    (comparison, text.collect::<Vec<_>>().join("\n"))
+}
+
+/// The reason is the same, and sure, whichever lane comes first.
+#[track_caller]
+fn check(source: &str, [one, other]: [Runtime; 2], line: usize, reason: Reason) {
+    for shown in [[(one, 0), (other, 0)], [(other, 0), (one, 0)]] {
+        let (comparison, text) = compare(source, &shown);
+        let parting = comparison.partings.first().expect("the lanes agree");
+        assert_eq!((parting.line, &parting.reason, parting.sure), (line, &reason, true), "{text}");
+        assert!(!text.contains("{$"), "{text}");
+    }
+}
+
+#[test]
+fn the_odd_lane_is_named_with_its_step_and_its_matching_order() {
+    let (comparison, text) = compare(TWO_TIMERS, &[(Chromium, 0), (Node10, 0), (Node26, 0)]);
+    let parting = Parting {
+        line: 1,
+        callback: 3,
+        lane: 1,
+        other: 0,
+        reason: Reason::Drain { runtime: Node10, queue: Queue::Timers },
+        sure: true,
+        matching: Some(Matching { lane: 1, order: 1, like: 0 }),
+    };
+    assert_eq!(comparison, Comparison { reference: 0, partings: vec![parting] });
+    assert!(text.contains("They part at output line 2") && text.contains("Node 10 can also print"), "{text}");
+}
+
+#[test]
+fn the_drain_rule_is_found_behind_silent_callbacks_and_harmless_await_steps() {
+    let source = "setImmediate(async () => { await Promise.resolve(); console.log('promise') })
+        setImmediate(() => process.nextTick(() => console.log('tick')))";
+    check(source, [Node10, Node26], 0, Reason::Drain { runtime: Node10, queue: Queue::Immediates });
+}
+
+#[test]
+fn await_steps() {
+    let chain = "Promise.resolve().then(() => console.log(1)).then(() => console.log(2)).then(() => console.log(3))";
+    let source = format!("(async () => {{ await Promise.resolve(); console.log('after') }})(); {chain}");
+    check(&source, [Node10, Node26], 0, Reason::AwaitWraps { runtime: Node10 });
+    check(&source, [Node11, Chromium], 0, Reason::AwaitWraps { runtime: Node11 });
+    let source = format!("Promise.resolve().then(() => Promise.resolve()).then(() => console.log('after')); {chain}");
+    check(&source, [Node8, Node26], 1, Reason::ResolveCopies { runtime: Node8 });
+}
+
+#[test]
+fn module_kind() {
+    let source =
+        "export {}; process.nextTick(() => console.log('tick')); Promise.resolve().then(() => console.log('p'))";
+    check(source, [Node10, Node26], 0, Reason::ModuleKind { module: Node26, common: Node10 });
+}
+
+#[test]
+fn an_absent_api_does_not_hide_where_the_other_lanes_part() {
+    let source = TWO_TIMERS.replace("setTimeout", "setImmediate");
+    check(&source, [Chromium, Node26], 0, Reason::AbsentApi { runtime: Chromium, name: "setImmediate".into() });
+    let (comparison, text) = compare(&source, &[(Chromium, 0), (Node10, 0), (Node26, 0)]);
+    assert_eq!(
+        comparison.partings.iter().map(|parting| (parting.lane, parting.line)).collect::<Vec<_>>(),
+        [(0, 0), (1, 1)]
+    );
+    assert!(text.contains("Node 10 and Node 26 part at output line 2"), "{text}");
+}
+
+#[test]
+fn errors() {
+    let source = "Promise.reject(new Error('no')); setTimeout(() => console.log('later'), 50)";
+    check(source, [Node10, Node26], 0, Reason::RejectionPolicy);
+    check(source, [Chromium, Node26], 0, Reason::RejectionPolicy);
+    let source = "setTimeout(() => console.log('later'), 50); throw new Error('no')";
+    let (comparison, text) = compare(source, &[(Chromium, 0), (Node26, 0)]);
+    assert_eq!(comparison.partings[0].reason, Reason::Crash { runtime: Node26 }, "{text}");
+}
+
+#[test]
+fn delay_rules() {
+    let source = "setTimeout(() => console.log(1), 1); setTimeout(() => console.log(0), 0)";
+    check(source, [Chromium, Node26], 0, Reason::Delay { runtime: Node26, rule: DelayRule::AtLeastOne });
+    let source = "const nest = depth => depth ? setTimeout(() => nest(depth - 1)) : last()
+        const last = () => { setTimeout(() => console.log(2), 2); setTimeout(() => console.log(0), 0) }
+        nest(4)";
+    check(source, [Chromium, Firefox], 0, Reason::Delay { runtime: Firefox, rule: DelayRule::NestingClamp });
+}
+
+#[test]
+fn an_unusual_order_is_a_race() {
+    let source = "setTimeout(() => console.log('timeout')); setImmediate(() => console.log('immediate'))";
+    let (comparison, _) = compare(source, &[(Node24, 0), (Node26, 1)]);
+    assert_eq!(
+        (&comparison.partings[0].reason, comparison.partings[0].sure),
+        (&Reason::Race { runtime: Node26 }, true)
+    );
+    let (_, text) = compare(source, &[(Node24, 0), (Node26, 0)]);
+    assert!(text.starts_with("All lanes agree") && text.contains("Node 24, Node 26 can print another order"), "{text}");
+}
+
+#[test]
+fn the_same_call_can_print_differently() {
+    check("console.log(1, 'a')", [Node10, Node26], 0, Reason::Formatting);
+    check("console.log(typeof window)", [Chromium, Node26], 0, Reason::Value);
+}
+
+#[test]
+fn a_reason_that_the_traces_do_not_prove_is_not_sure() {
+    let source = "let log = ''
+        for (const n of [1, 2]) setImmediate(() => { log += n; Promise.resolve().then(() => log += 'p') })
+        setTimeout(() => console.log(log), 50)";
+    let (comparison, text) = compare(source, &[(Node10, 0), (Node26, 0)]);
+    assert!(matches!(comparison.partings[0], Parting { reason: Reason::Drain { .. }, sure: false, .. }), "{text}");
+    let (comparison, text) = compare("if (typeof window == 'object') console.log(1)", &[(Chromium, 0), (Node26, 0)]);
+    assert_eq!(comparison.partings[0].reason, Reason::Unknown, "{text}");
+}
