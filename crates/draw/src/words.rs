@@ -100,6 +100,9 @@ impl Words {
     pub fn text(&self, id: &str, args: Args) -> Text {
         let mut writer = Writer { words: self, args, style: Style::Plain, text: Text::default() };
         writer.message(id);
+        if self.language == Language::Chinese {
+            writer.text.0.iter_mut().filter(|(style, _)| *style != Style::Code).for_each(|(_, run)| close_up(run));
+        }
         writer.text
     }
 
@@ -122,6 +125,18 @@ impl Words {
             text.push(*style, run);
         }
     }
+}
+
+/// Chinese messages put spaces around a variable for when it is Latin. Between Chinese characters they must go.
+fn close_up(run: &mut String) {
+    let is_chinese = |character: Option<char>| character.is_some_and(|character| character >= '\u{2e80}');
+    let mut closed = String::new();
+    for (at, character) in run.char_indices() {
+        if !(character == ' ' && is_chinese(closed.chars().next_back()) && is_chinese(run[at + 1..].chars().next())) {
+            closed.push(character);
+        }
+    }
+    *run = closed;
 }
 
 struct Writer<'a> {

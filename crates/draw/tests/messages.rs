@@ -104,3 +104,9 @@ fn a_variable_is_never_markup() {
     assert_eq!(text(1), Text(runs.map(|(style, run)| (style, run.to_owned())).into()));
     assert!(text(2).to_string().ends_with("items"));
 }
+
+#[test]
+fn chinese_has_spaces_only_beside_latin() {
+    let words = Words::new(Language::Chinese, "a = 在 { $x } 中");
+    assert_eq!(["Node", "浏览器"].map(|x| words.format("a", &[("x", &x)])), ["在 Node 中", "在浏览器中"]);
+}

@@ -45,7 +45,9 @@ fn the_odd_lane_is_named_with_its_step_and_its_matching_order() {
         matching: Some(Matching { lane: 1, order: 1, like: 0 }),
     };
     assert_eq!(comparison, Comparison { reference: 0, partings: vec![parting] });
-    assert!(text.contains("They part at output line 2") && text.contains("Node 10 can also print"), "{text}");
+    for expected in ["They part at output line 2", "Node 10 can also print", "timer calls on lines 1 and 2"] {
+        assert!(text.contains(expected), "{text}");
+    }
 }
 
 #[test]

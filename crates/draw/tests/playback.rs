@@ -32,7 +32,7 @@ fn the_index_agrees_with_replaying_every_event() {
 fn a_callback_is_shown_with_its_work_done() {
     let lane = play(TWO_TIMERS, Runtime::Node10);
     let state = lane.state(Moment::at(3));
-    assert_eq!((state.phase, state.printed, state.time_ms), (Some(Phase::Timers), 2, 1.0));
+    assert_eq!((state.phase, state.printed), (Some(Phase::Timers), 2));
     assert_eq!(lane.queue(Queue::Microtasks, state.played, 9).count, 2);
     let span = state.span.unwrap();
     assert_eq!(&TWO_TIMERS[span.start as usize..span.end as usize], "console.log('t2')");

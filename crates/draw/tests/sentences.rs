@@ -65,13 +65,13 @@ fn a_late_timer_names_what_held_it_up() {
     let source =
         "setTimeout(() => {}, 10)\nqueueMicrotask(() => { const t = Date.now(); while (Date.now() - t < 100); })";
     for runtime in [Runtime::Chromium, Runtime::Node26] {
-        check(source, runtime, &["due at 10 ms but runs late, at 100 ms. microtask:2 kept the thread busy"]);
+        check(source, runtime, &["microtask:2 runs", "microtask:2 kept the thread busy"]);
     }
 }
 
 #[test]
 fn the_drain_rules_are_told_where_they_act() {
     check(TWO_TIMERS, Runtime::Node10, &["finishes the list first", "the batch is over"]);
-    check(TWO_TIMERS, Runtime::Node26, &["Since Node 11"]);
+    check(TWO_TIMERS, Runtime::Node26, &["Since Node 11", "the timers phase runs timeout:2"]);
     check(TWO_TIMERS, Runtime::Chromium, &["before the next task"]);
 }

@@ -125,3 +125,10 @@ pub enum Queue {
     /// Runs last-first.
     Close,
 }
+
+impl Queue {
+    /// Emptied between the loop's callbacks, where the others wait for the loop to reach them.
+    pub fn is_drained(self) -> bool {
+        matches!(self, Self::Ticks | Self::Microtasks)
+    }
+}

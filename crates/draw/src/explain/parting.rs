@@ -32,8 +32,11 @@ fn agreement(words: &Words, lanes: &[LaneOrders]) -> Verdict {
     } else {
         "agree-title"
     };
-    let racing: Vec<String> =
-        lanes.iter().filter(|lane| lane.all.len() > 1).map(|lane| names::runtime(lane.shown.trace().runtime)).collect();
+    let racing: Vec<String> = lanes
+        .iter()
+        .filter(|lane| lane.all.len() > 1)
+        .map(|lane| names::lane(words, lane.shown.trace().runtime))
+        .collect();
     let body = match title {
         _ if !racing.is_empty() => "agree-but-races",
         "agree-silent" => "agree-silent-body",
@@ -51,7 +54,9 @@ fn parting(words: &Words, lanes: &[LaneOrders], parting: &Parting, first: bool) 
     let name = if let Reason::AbsentApi { name, .. } = &parting.reason { name.as_str() } else { "" };
     let say = |id: &str, subject: Runtime| {
         let other = pair[usize::from(subject == pair[0])];
-        let (subject, other) = (names::runtime(subject), names::runtime(other));
+        // "Browser" would not tell two browsers apart.
+        let [subject, other] = [subject, other]
+            .map(|one| if pair.contains(&Runtime::Firefox) { names::runtime(one) } else { names::lane(words, one) });
         words.text(id, &[("runtime", &subject), ("other", &other), ("name", &name), ("line", &(parting.line + 1))])
     };
 

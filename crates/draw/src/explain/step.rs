@@ -5,12 +5,14 @@ use super::reference::{self as see, Reference};
 use crate::names::{self, whole};
 use crate::{Text, Words};
 use tickline_trace::{
-    Action, AwaitSteps, DelayRule, Drain, EventId, Job, JobId, JobKind, Loaded, Moment, Playback, Queue,
+    Action, AwaitSteps, DelayRule, Drain, EventId, Job, JobId, JobKind, Loaded, Moment, NoteKind, Playback, Queue,
     RejectionPolicy, Runtime, Stage,
 };
 
 /// A timer is called late from here on. Less is the clock's grain.
 const LATE_MS: f64 = 3.0;
+/// The same where the snippet never blocks. Less is the runtime's own work, such as setting up its first print.
+const LATE_UNBLOCKED_MS: f64 = 8.0;
 
 /// A message's id, and where its rule is written.
 type Rule = (&'static str, Reference);
@@ -62,7 +64,7 @@ impl Step<'_> {
             message,
             &[
                 ("job", &names::chip(self.lane, self.id)),
-                ("runtime", &names::runtime(self.runtime)),
+                ("runtime", &names::lane(self.words, self.runtime)),
                 ("queue", &self.words.plain(names::queue_messages(self.job.queue).0)),
                 ("delay", &delay),
                 ("due", &due),
@@ -164,7 +166,9 @@ impl Step<'_> {
         if let Some(rule) = self.batch_goes_on(before) {
             return (rule, None);
         }
-        if self.job.timer.is_some_and(|timer| self.start_ms() - timer.due_ms >= LATE_MS) {
+        let blocks = self.lane.trace().notes.iter().any(|note| matches!(note.kind, NoteKind::Blocked { .. }));
+        let allowed = if blocks { LATE_MS } else { LATE_UNBLOCKED_MS };
+        if self.job.timer.is_some_and(|timer| self.start_ms() - timer.due_ms >= allowed) {
             let why = if self.blocker().is_some() { "because-busy" } else { "because-minimum" };
             return (("step-timer-late", self.timers()), Some((why, self.timers())));
         }

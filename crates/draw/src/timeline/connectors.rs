@@ -56,6 +56,20 @@ impl Timeline {
         (1..=self.lane.callbacks()).map(route).collect()
     }
 
+    /// Right of the last column, where chains of microtasks interleave, tracks get all the room that they need.
+    fn outer_track_x(&self, track: u8) -> i32 {
+        self.column_x(self.columns.len() - 1) + self.pitch / 4 + 6 + 4 * i32::from(track)
+    }
+
+    /// The right edge of the nodes and connectors.
+    pub(super) fn graph_width(&self) -> i32 {
+        let outer = self.routes.iter().filter_map(|route| match *route {
+            Route::Beside { gap, track } if usize::from(gap) == self.columns.len() => Some(track),
+            _ => None,
+        });
+        self.outer_track_x(outer.max().unwrap_or(0))
+    }
+
     pub(super) fn draw_connectors(&self, lines: &mut Vec<Shape>, state: &State, rows: Range<u32>, window: &Range<i32>) {
         // Last first, so that where siblings share a track, the solid line covers the dashed one.
         for callback in (rows.start..rows.end + LOOK_AHEAD).rev() {
@@ -79,6 +93,7 @@ impl Timeline {
         let x = match self.routes[callback as usize - 1] {
             Route::None => return None,
             Route::Direct => end_x,
+            Route::Beside { gap, track } if usize::from(gap) == self.columns.len() => self.outer_track_x(track),
             Route::Beside { gap, track } => {
                 self.column_x(gap.into()) - self.pitch / 2 + [0, 1, -1][track as usize] * (self.pitch / 10).max(1)
             }

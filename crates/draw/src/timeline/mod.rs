@@ -32,6 +32,7 @@ pub struct Timeline {
     width: i32,
     columns: Vec<Queue>,
     pitch: i32,
+    text_x: i32,
     /// How many lines of text come before each console line, and after the last.
     line_offsets: Vec<i32>,
     /// The top of each callback's row, then of the row that says how the run ended, then the bottom.
@@ -97,14 +98,24 @@ impl Timeline {
         let mut columns = vec![Queue::Script];
         columns.extend(tasks.iter().chain(drained).filter(|&&queue| lane.uses(queue)));
         let pitch = (width * 38 / 100 / columns.len() as i32).clamp(12, 42);
-        let mut timeline =
-            Self { lane, width, columns, pitch, line_offsets: vec![0], tops: Rc::default(), routes: Vec::new() };
+        let mut timeline = Self {
+            lane,
+            width,
+            columns,
+            pitch,
+            text_x: 0,
+            line_offsets: vec![0],
+            tops: Rc::default(),
+            routes: Vec::new(),
+        };
+        timeline.routes = timeline.plan_routes();
+        timeline.text_x = timeline.graph_width() + MARGIN + pitch / 6;
         let mut offset = 0;
         for line in 0..timeline.lane.trace().console.len() {
             offset += timeline.wrapped(line).len() as i32;
             timeline.line_offsets.push(offset);
         }
-        timeline.routes = timeline.plan_routes();
+
         timeline
     }
 
@@ -132,7 +143,7 @@ impl Timeline {
     pub fn headings(&self, words: &Words) -> Vec<Shape> {
         let labels: Vec<_> = self.columns.iter().map(|&queue| words.plain(names::queue_messages(queue).1)).collect();
         let crowded =
-            labels.windows(2).any(|pair| HEADING.width(&pair[0]) + HEADING.width(&pair[1]) > 2 * self.pitch - 6);
+            labels.windows(2).any(|pair| HEADING.width(&pair[0]) + HEADING.width(&pair[1]) > 2 * self.pitch - 2);
         let mut shapes = Vec::new();
         for (column, label) in labels.iter().enumerate() {
             let (y, room) =
@@ -142,8 +153,8 @@ impl Timeline {
             shapes.push(Shape::label(&["tl-heading tl-middle"], x, y, label));
         }
         let caption = words.plain("column-output");
-        if HEADING.width(&caption) <= self.text_width() {
-            shapes.push(Shape::label(&["tl-heading"], self.text_x(), 19, caption));
+        if !crowded && HEADING.width(&caption) <= self.text_width() {
+            shapes.push(Shape::label(&["tl-heading"], self.text_x, 19, caption));
         }
         shapes
     }
@@ -180,12 +191,8 @@ impl Timeline {
         if self.lane.job(job).kind.is_hidden_step() { (full * 2 / 3).max(3) } else { full }
     }
 
-    fn text_x(&self) -> i32 {
-        MARGIN * 3 / 2 + self.pitch * self.columns.len() as i32 + self.pitch / 6
-    }
-
     fn text_width(&self) -> i32 {
-        self.width - self.text_x() - MARGIN
+        self.width - self.text_x - MARGIN
     }
 
     fn wrapped(&self, line: usize) -> Vec<String> {

@@ -3,7 +3,7 @@
 use super::{BARE_ROW, LABEL, LINE_HEIGHT, MARGIN, OUTPUT, Row, Scene, Timeline};
 use crate::{Shape, names};
 use std::ops::Range;
-use tickline_trace::{End, JobId, Level, Queue, State};
+use tickline_trace::{End, JobId, Level, State};
 
 /// From a row's top to its label's baseline.
 const BASELINE: i32 = BARE_ROW / 2 + 4;
@@ -33,7 +33,7 @@ impl Timeline {
         let queue = self.lane.job(job).queue;
         let (x, y, half) = (self.column_x(self.column_of(job)), self.node_y(callback), self.node_radius(job));
         // Round for what a drain runs, square for what the loop runs.
-        let corner = |half: i32| if matches!(queue, Queue::Ticks | Queue::Microtasks) { half } else { half / 2 };
+        let corner = |half: i32| if queue.is_drained() { half } else { half / 2 };
         let node =
             |class: &[&str], half: i32| Shape::rect(class, [x - half, y - half, 2 * half, 2 * half], corner(half));
         let started = self.lane.start_of(callback).is_some_and(|start| start < state.played);
@@ -43,11 +43,12 @@ impl Timeline {
         shapes.push(node(&[if started { "tl-node" } else { "tl-node tl-future" }, names::tone(queue)], half));
 
         let baseline = self.extent(callback).start + BASELINE;
-        let time_of =
-            |callback: u32| self.lane.start_of(callback).map(|start| names::time(self.lane.event(start).time_ms));
+
         let mut room = self.text_width();
         let mut label = names::callback(scene.words, &self.lane, job);
-        let time = time_of(callback).filter(|time| Some(time) != time_of(callback - 1).as_ref());
+        // Ticks and microtasks follow their task at once, so a time beside them would be noise.
+        let start = self.lane.start_of(callback).filter(|_| !queue.is_drained());
+        let time = start.map(|start| names::time(self.lane.event(start).time_ms));
         if let Some(time) = time.filter(|time| LABEL.width(time) + 70 <= room) {
             room -= LABEL.width(&time) + 6;
             shapes.push(Shape::label(&["tl-label tl-right"], self.width - MARGIN, baseline, time));
@@ -55,7 +56,7 @@ impl Timeline {
         if LABEL.width(&label) > room {
             label = LABEL.clip(&names::chip(&self.lane, job), room);
         }
-        shapes.push(Shape::label(&["tl-label"], self.text_x(), baseline, label));
+        shapes.push(Shape::label(&["tl-label"], self.text_x, baseline, label));
     }
 
     fn draw_output(&self, shapes: &mut Vec<Shape>, scene: Scene, state: &State, callback: u32, window: &Range<i32>) {
@@ -77,10 +78,10 @@ impl Timeline {
                 _ => "tl-output",
             };
             let class = [colour, if line < state.printed { "tl-printed" } else { "tl-future" }];
-            let mut end = self.text_x();
+            let mut end = self.text_x;
             for text in self.wrapped(line) {
-                end = self.text_x() + OUTPUT.width(&text);
-                shapes.push(Shape::label(&class, self.text_x(), y, text));
+                end = self.text_x + OUTPUT.width(&text);
+                shapes.push(Shape::label(&class, self.text_x, y, text));
                 y += LINE_HEIGHT;
             }
             if differs {
@@ -98,6 +99,6 @@ impl Timeline {
         let (left, right) = (self.column_x(0) - 6, self.column_x(self.columns.len() - 1) + 7);
         shapes.push(Shape::rect(&["tl-stop"], [left, self.node_y(callback) - 1, right - left, 2], 1));
         let label = LABEL.clip(&scene.words.plain(id), self.text_width());
-        shapes.push(Shape::label(&[class], self.text_x(), self.extent(callback).start + BASELINE, label));
+        shapes.push(Shape::label(&[class], self.text_x, self.extent(callback).start + BASELINE, label));
     }
 }

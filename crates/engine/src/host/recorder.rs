@@ -280,6 +280,13 @@ impl Recorder {
         }
         for cause in &mut self.trace.causes {
             cause.job = renumber(cause.job);
+            // The stall comes before the timer exists.
+            if cause.departure.race == Race::BeforeTimerCall {
+                let later = self.trace.jobs.partition_point(|job| job.created < cause.event);
+                cause.job = (later..self.trace.jobs.len())
+                    .find(|&job| self.trace.jobs[job].timer.is_some())
+                    .map(|job| job as JobId);
+            }
         }
     }
 }

@@ -19,10 +19,6 @@ fn twins(lanes: [&Playback; 2], side: usize, job: JobId) -> Option<Twins> {
     Some(twins)
 }
 
-fn is_drained(queue: Queue) -> bool {
-    matches!(queue, Queue::Ticks | Queue::Microtasks)
-}
-
 impl<'a> Overtaking<'a> {
     fn new(lanes: [&'a Playback; 2], winners: [Twins; 2]) -> Option<Self> {
         let turn = |side: usize, callback: Twins| lanes[side].callback_of(callback[side]).unwrap_or(u32::MAX);
@@ -84,7 +80,7 @@ impl<'a> Overtaking<'a> {
             return (reason, true);
         }
         let jobs = self.winners.map(|callback| self.lanes[0].job(callback[0]));
-        if jobs.iter().any(|job| is_drained(job.queue)) {
+        if jobs.iter().any(|job| job.queue.is_drained()) {
             (Reason::Unknown, false)
         } else if jobs.iter().all(|job| job.timer.is_some()) {
             let delay = either(Self::changed_delay);
@@ -110,7 +106,7 @@ impl<'a> Overtaking<'a> {
         (runtime.drain() == Drain::AfterBatch
             && other.drain() == Drain::AfterEach
             && matches!(queue, Queue::Timers | Queue::Immediates)
-            && is_drained(overtaken)
+            && overtaken.is_drained()
             && waited)
             .then_some(Reason::Drain { runtime, queue })
     }

@@ -2,7 +2,7 @@
 
 use super::overtaking::Overtaking;
 use super::{LaneOrders, first_difference};
-use crate::{DelayRule, End, JobKind, Level, NoteKind, Playback, Queue, Runtime};
+use crate::{DelayRule, End, JobKind, Level, Note, NoteKind, Playback, Queue, Runtime};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -116,12 +116,15 @@ fn absent_api([lane, other]: [&Playback; 2], line: usize) -> Option<(Reason, boo
     let trace = lane.trace();
     trace.notes.iter().find_map(|note| {
         let NoteKind::AbsentApi { name } = &note.kind else { return None };
-        if other.trace().notes.iter().any(|shared| shared.kind == note.kind) {
+        let lacks_it_too = |note: &Note| {
+            matches!(&note.kind, NoteKind::AbsentApi { name: own } | NoteKind::UndeclaredModule { name: own, .. } if own == name)
+        };
+        if other.trace().notes.iter().any(lacks_it_too) {
             return None;
         }
         let sure = trace.console.get(line).is_some_and(|line| {
             (line.level == Level::Error || line.text.contains(" is not "))
-                && (line.text.contains("not a function") || name.split('.').any(|part| line.text.contains(part)))
+                && name.rsplit('.').next().is_some_and(|last| line.text.contains(last))
         });
         Some((Reason::AbsentApi { runtime: trace.runtime, name: name.clone() }, sure))
     })

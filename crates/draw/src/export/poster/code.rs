@@ -9,43 +9,53 @@ use tickline_trace::Moment;
 
 const CODE: Font = Font::Mono(12);
 const LINE_HEIGHT: i32 = 18;
-const MAX_LINES: usize = 48;
+const MAX_ROWS: usize = 48;
+const MAX_ROWS_PER_LINE: usize = 4;
 const GUTTER: i32 = 38;
 const BADGE_WIDTH: i32 = 20;
 
 pub struct Listing {
     pub width: i32,
-    lines: Vec<String>,
+    /// Each with the number of its line, unless it continues one that was too long.
+    rows: Vec<(Option<u32>, String)>,
     total_lines: usize,
 }
 
 impl Listing {
     pub fn new(report: &Report, poster_width: i32) -> Self {
         let all = source_lines(report.source);
-        let lines: Vec<_> = all.iter().take(MAX_LINES).map(|line| visible(&shorten(line, 400))).collect();
+        let lines: Vec<_> = all.iter().take(MAX_ROWS).map(|line| visible(&shorten(line, 1000))).collect();
         let margins = GUTTER + (BADGE_WIDTH + 2) * report.lanes.len() as i32 + PADDING;
         let widest = lines.iter().map(|line| CODE.width(line)).max().unwrap_or(0);
         let width = (widest + margins).clamp(poster_width / 2 - GAP * 3 / 2, poster_width - 250);
-        let lines = lines.iter().map(|line| CODE.clip(line, width - GUTTER - PADDING)).collect();
-        Self { width, lines, total_lines: all.len() }
+        let mut rows = Vec::new();
+        for (number, line) in (1..).zip(&lines) {
+            if rows.len() < MAX_ROWS {
+                let parts = CODE.wrap(line, width - margins, MAX_ROWS_PER_LINE).into_iter().enumerate();
+                rows.extend(parts.map(|(index, part)| ((index == 0).then_some(number), part)));
+            }
+        }
+        Self { width, rows, total_lines: all.len() }
     }
 
     pub fn height(&self) -> i32 {
-        self.lines.len() as i32 * LINE_HEIGHT + 2 * PADDING
+        self.rows.len() as i32 * LINE_HEIGHT + 2 * PADDING
     }
 
     pub fn omission(&self, words: &Words) -> Option<String> {
-        (self.total_lines > MAX_LINES)
-            .then(|| words.format("export-cut-code", &[("shown", &MAX_LINES), ("count", &self.total_lines)]))
+        let shown = self.rows.iter().filter(|(number, _)| number.is_some()).count();
+        (self.total_lines > shown)
+            .then(|| words.format("export-cut-code", &[("shown", &shown), ("count", &self.total_lines)]))
     }
 
     pub fn draw(&self, canvas: &mut Canvas, report: &Report, moment: Option<Moment>) {
-        for (number, line) in (1..).zip(&self.lines) {
-            let top = GAP + PADDING + (number as i32 - 1) * LINE_HEIGHT;
-            canvas.label(&["tl-mono tl-quiet tl-right"], GAP + GUTTER - 12, top + 13, number.to_string());
+        for (row, (number, line)) in (0..).zip(&self.rows) {
+            let top = GAP + PADDING + row * LINE_HEIGHT;
             // A line with Chinese in it may be set in another font, whose spaces are narrower.
             let code = line.trim_start_matches(' ');
             canvas.label(&["tl-mono"], GAP + GUTTER + CODE.width(line) - CODE.width(code), top + 13, code.into());
+            let Some(number) = *number else { continue };
+            canvas.label(&["tl-mono tl-quiet tl-right"], GAP + GUTTER - 12, top + 13, number.to_string());
             let here = report.lanes.iter().filter_map(|lane| {
                 let state = lane.shown.state(moment?);
                 let queue = lane.shown.job(state.running?).queue;
