@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table};
 use tickline_draw::export::{Lane, Report};
 use tickline_draw::typeset::{shorten, visible};
 use tickline_draw::{Words, explain, names};
-use tickline_trace::{Level, Line, Trace};
+use tickline_trace::{Level, Line, Trace, differs_at};
 
 const MAX_ROWS: usize = 500;
 const MAX_CELL_CHARS: usize = 2000;
@@ -61,7 +61,7 @@ fn table(words: &Words, columns: &[(String, &Trace)], reference: &Trace) -> Stri
     table.set_header([""].into_iter().chain(columns.iter().map(|(heading, _)| heading.as_str())));
     let rows = columns.iter().map(|(_, order)| order.console.len()).max().unwrap_or(0);
     for row in 0..rows.min(MAX_ROWS) {
-        let cells = columns.iter().map(|(_, order)| cell(order.console.get(row), reference.console.get(row)));
+        let cells = columns.iter().map(|(_, order)| cell(order.console.get(row), differs_at(order, reference, row)));
         table.add_row([(row + 1).to_string()].into_iter().chain(cells));
     }
     if let Some(numbers) = table.column_mut(0) {
@@ -73,7 +73,7 @@ fn table(words: &Words, columns: &[(String, &Trace)], reference: &Trace) -> Stri
     }
 }
 
-fn cell(line: Option<&Line>, reference: Option<&Line>) -> String {
+fn cell(line: Option<&Line>, differs: bool) -> String {
     let Some(line) = line else { return String::new() };
     let level = match line.level {
         Level::Log | Level::Info | Level::Debug => "",
@@ -82,5 +82,5 @@ fn cell(line: Option<&Line>, reference: Option<&Line>) -> String {
         Level::Alert => "[alert] ",
     };
     let text = shorten(&line.text, MAX_CELL_CHARS).split('\n').map(visible).collect::<Vec<_>>().join("\n");
-    format!("{level}{text}{}", if Some(line) == reference { "" } else { " ≠" })
+    format!("{level}{text}{}", if differs { " ≠" } else { "" })
 }

@@ -135,3 +135,17 @@ fn a_reason_that_the_traces_do_not_prove_is_not_sure() {
     let (comparison, text) = compare("if (typeof window == 'object') console.log(1)", &[(Chromium, 0), (Node26, 0)]);
     assert_eq!(comparison.partings[0].reason, Reason::Unknown, "{text}");
 }
+
+#[test]
+fn where_endless_runs_are_cut_is_no_difference() {
+    let source =
+        "setInterval(() => { console.log(1); if (typeof window == 'object') Promise.resolve().then(() => {}) }, 5)";
+    let (comparison, text) = compare(source, &[(Chromium, 0), (Node26, 0)]);
+    assert!(comparison.partings.is_empty() && text.starts_with("The lanes agree as far as they ran"), "{text}");
+    check(
+        "if (typeof window == 'object') for (;;); console.log(1)",
+        [Chromium, Node26],
+        0,
+        Reason::Stopped { runtime: Chromium },
+    );
+}

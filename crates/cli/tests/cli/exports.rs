@@ -110,7 +110,7 @@ fn a_huge_run_is_cut_and_says_so() {
     let (bytes, warning) = render("huge.svg", "--animate", &source);
     let svg = String::from_utf8(bytes).unwrap();
     assert!(svg.len() < 600_000, "{}", svg.len());
-    for omission in ["of 5001.", "first 48 of 100 lines"] {
+    for omission in ["of 5001.", "of 100 lines of code"] {
         assert!(svg.contains(omission) && warning.contains(omission), "{warning}");
     }
 }

@@ -132,7 +132,7 @@ event-cancel = `{ $job }` is **cancelled** and will not run.
 
 part-title = They part at output line { $line }
 part-title-again = { $runtime } and { $other } part at output line { $line }
-part-likely = The traces do not prove why, but this is likely.
+part-likely = The likeliest reason, though the traces do not prove it:
 part-drain-timers = { $runtime } runs **every due timer** of the same delay before it looks at ticks and microtasks. Browsers and Node 11+ empty those queues after **each** callback.
 part-drain-immediates = { $runtime } runs **every queued immediate** before it looks at ticks and microtasks. Node 11+ empties those queues after **each** one.
 part-await-wraps = In { $runtime }, `await` wraps a promise in another one, which costs **extra microtasks**, so other callbacks slip ahead. In { $other }, it waits on the promise directly.
@@ -146,7 +146,7 @@ part-policy-warn = { $runtime } warns and carries on.
 part-policy-crash = { $runtime } treats it as an uncaught exception.
 part-crash = An uncaught error **ends the process** in { $runtime }, and what was still queued never runs. { $other } prints more.
 part-error-report = Both hit an uncaught error in the same callback. Each **reports it in its own words**.
-part-stopped = **Tickline stopped** the { $runtime } run here. A real one would go on.
+part-stopped = **Tickline stopped** the { $runtime } run, so its output ends here. That lane says why.
 part-race = This is **a race**: { $runtime } can go either way here, depending on timing.
 part-at-least-one = { $runtime } turns a delay under 1 ms, or out of range, **into 1 ms**, which changes which timer is first. { $other } does not.
 part-clamp = At this depth, { $runtime } makes a nested timer **wait at least 4 ms**, and { $other } does not.

@@ -1,7 +1,7 @@
 export-title = Tickline: how each JavaScript runtime orders this code
 export-open = Step through it in Tickline
 export-order = { $runtime } ({ $order })
-export-colon = {": "}
+export-separator = {" · "}
 export-incomplete = The search for orders was cut short, so more may exist.
 export-more-orders = { $count ->
     [one] One more order is
@@ -14,4 +14,4 @@ export-more-output = { $count ->
 export-cut-run = The timelines are cut at callback { $shown } of { $count }.
 export-cut-code = Only the first { $shown } of { $count } lines of code are shown.
 export-step = Callback { $number } of { $count }
-export-whole-run = The whole run
+export-whole-run = End of the run

@@ -129,7 +129,7 @@ event-cancel = `{ $job }` 被**取消**，不会再执行。
 
 part-title = 从第 { $line } 行输出开始不同
 part-title-again = { $runtime } 与 { $other } 从第 { $line } 行输出开始不同
-part-likely = 执行记录无法确证原因，最可能的解释如下。
+part-likely = 最可能的原因（执行记录无法确证）：
 part-drain-timers = { $runtime } 会先执行完延迟相同的**所有到期定时器**，再处理 nextTick 和微任务。浏览器和 Node 11+ 则在**每个**回调之后就清空这些队列。
 part-drain-immediates = { $runtime } 会先执行完**所有已入队的 immediate**，再处理 nextTick 和微任务。Node 11+ 则在**每个**回调之后就清空这些队列。
 part-await-wraps = 在 { $runtime } 中，`await` 会把 Promise 再包一层，要**多花几个微任务**，其他回调因此抢先。{ $other } 则直接等待这个 Promise。
@@ -143,7 +143,7 @@ part-policy-warn = { $runtime } 只发出警告，然后继续运行。
 part-policy-crash = { $runtime } 把它当作未捕获的异常。
 part-crash = 未捕获的错误使 { $runtime } 的**进程退出**，队列里剩下的回调不再执行，而 { $other } 还有后续输出。
 part-error-report = 两者在同一个回调里遇到未捕获的错误，只是**报错的措辞不同**。
-part-stopped = **Tickline 在这里中止了** { $runtime } 的运行，真实环境会继续执行。
+part-stopped = **Tickline 中止了运行**，{ $runtime } 的输出到此为止，原因见该栏的说明。
 part-race = 这是**竞态**：取决于时机，{ $runtime } 在这里两种结果都可能出现。
 part-at-least-one = { $runtime } 会把小于 1 ms 或超出范围的延迟**改成 1 ms**，定时器的先后因此改变。{ $other } 不会这样做。
 part-clamp = 嵌套到这一层时，{ $runtime } 会让定时器**至少等 4 ms**，{ $other } 则不会。

@@ -1,11 +1,11 @@
 export-title = Tickline：这段代码在各 JavaScript 运行时中的执行顺序
 export-open = 在 Tickline 中单步查看
 export-order = { $runtime }（{ $order }）
-export-colon = ：
+export-separator = {" · "}
 export-incomplete = 对顺序的搜索没有穷尽，可能还有别的顺序。
 export-more-orders = 另有 { $count } 种顺序没有列出。
 export-more-output = 另有 { $count } 行输出没有列出。
 export-cut-run = 时间线只画到第 { $shown } 个回调（共 { $count } 个）。
 export-cut-code = 代码只显示前 { $shown } 行（共 { $count } 行）。
 export-step = 第 { $number } 个回调，共 { $count } 个
-export-whole-run = 完整的执行过程
+export-whole-run = 运行结束

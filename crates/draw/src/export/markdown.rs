@@ -4,7 +4,7 @@ use super::{Report, source_lines};
 use crate::typeset::{shorten, visible};
 use crate::{Style, Text, explain, names};
 use std::fmt::Write;
-use tickline_trace::Trace;
+use tickline_trace::{Trace, differs_at};
 
 const MAX_LINES: usize = 100;
 const MAX_LINE_CHARS: usize = 200;
@@ -39,8 +39,9 @@ impl Report<'_> {
             blocks.push(format!("**{}**", literal(&verdict.title)));
             blocks.extend(verdict.paragraphs.iter().map(prose));
         }
-        let colon = self.own_words.plain("export-colon");
-        let items: Vec<_> = remarks.iter().map(|(about, text)| format!("- {about}{colon}{}", prose(text))).collect();
+        let separator = self.own_words.plain("export-separator");
+        let items: Vec<_> =
+            remarks.iter().map(|(about, text)| format!("- {about}{separator}{}", prose(text))).collect();
         blocks.extend((!items.is_empty()).then(|| items.join("\n")));
         blocks.push(format!("[{}]({url})\n", self.own_words.plain("export-open")));
         blocks.join("\n\n")
@@ -55,7 +56,7 @@ impl Report<'_> {
         for line in 0..length.min(MAX_LINES) {
             rows.push(row(&(line + 1).to_string(), &|(_, order)| {
                 let Some(printed) = order.console.get(line) else { return String::new() };
-                let mark = if self.reference().console.get(line) == Some(printed) { "" } else { " ≠" };
+                let mark = if differs_at(order, self.reference(), line) { " ≠" } else { "" };
                 literal(&visible(&shorten(&printed.text, MAX_LINE_CHARS))) + mark
             }));
         }

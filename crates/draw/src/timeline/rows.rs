@@ -3,7 +3,7 @@
 use super::{BARE_ROW, LABEL, LINE_HEIGHT, MARGIN, OUTPUT, Row, Scene, Timeline};
 use crate::{Shape, names};
 use std::ops::Range;
-use tickline_trace::{End, JobId, Level, State};
+use tickline_trace::{End, JobId, Level, State, differs_at};
 
 /// From a row's top to its label's baseline.
 const BASELINE: i32 = BARE_ROW / 2 + 4;
@@ -71,7 +71,7 @@ impl Timeline {
                 break;
             }
             let printed = &self.lane.trace().console[line];
-            let differs = scene.reference.is_some_and(|reference| reference.console.get(line) != Some(printed));
+            let differs = scene.reference.is_some_and(|reference| differs_at(self.lane.trace(), reference, line));
             let colour = match printed.level {
                 _ if differs => "tl-output tl-differs",
                 Level::Error | Level::Warn => "tl-output tl-error",

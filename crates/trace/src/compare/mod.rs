@@ -5,7 +5,7 @@ mod reason;
 
 pub use reason::Reason;
 
-use crate::{Playback, Trace};
+use crate::{End, Limit, Playback, Trace};
 
 /// A lane as it is shown, beside every order found for it so far, the usual one first.
 #[derive(Clone, Debug)]
@@ -49,7 +49,25 @@ pub struct Matching {
 /// The first console line at which two runs differ, from 0.
 pub fn first_difference(one: &Trace, other: &Trace) -> Option<usize> {
     let shared = one.console.iter().zip(&other.console).take_while(|(a, b)| a == b).count();
-    (shared < one.console.len().max(other.console.len())).then_some(shared)
+    (differs_at(one, other, shared) || differs_at(other, one, shared)).then_some(shared)
+}
+
+/// Whether a run prints a line that `reference` does not have there. Where two runs were both cut for going on too
+/// long, the place of the cut is Tickline's doing and no difference.
+pub fn differs_at(trace: &Trace, reference: &Trace, line: usize) -> bool {
+    let is_cut = |trace: &Trace| matches!(trace.end, End::Limit { limit: Limit::Endless | Limit::Output, .. });
+    match (trace.console.get(line), reference.console.get(line)) {
+        (None, _) => false,
+        (Some(_), None) => !(is_cut(trace) && is_cut(reference)),
+        (printed, expected) => printed != expected,
+    }
+}
+
+fn first_parting(lanes: &[LaneOrders], among: &[usize]) -> Option<usize> {
+    // A lane that was cut early differs from nothing after the cut, so the longest is the one to compare with.
+    let traces = among.iter().map(|&lane| lanes[lane].shown.trace());
+    let longest = traces.clone().max_by_key(|trace| trace.console.len())?;
+    traces.filter_map(|trace| first_difference(longest, trace)).min()
 }
 
 impl Comparison {
@@ -57,9 +75,7 @@ impl Comparison {
         let trace = |lane: usize| lanes[lane].shown.trace();
         let mut together: Vec<usize> = (0..lanes.len()).collect();
         let mut partings = Vec::new();
-        while let Some(line) =
-            together.iter().filter_map(|&lane| first_difference(trace(together[0]), trace(lane))).min()
-        {
+        while let Some(line) = first_parting(lanes, &together) {
             let agree = |a: usize, b: usize| trace(a).console.get(line) == trace(b).console.get(line);
             // In a tie, the lane that failed, or the old runtime, is the one that a reader sees as the exception.
             let standing = |&lane: &usize| {

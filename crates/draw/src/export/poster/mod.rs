@@ -147,7 +147,7 @@ impl<'a> Poster<'a> {
         let mut lines = Vec::new();
         for lane in &report.lanes {
             let trace = lane.shown.trace();
-            let about = names::lane(report.words, trace.runtime) + &own_words.plain("export-colon");
+            let about = names::lane(report.words, trace.runtime) + &own_words.plain("export-separator");
             let mut remarks = report.remarks(lane);
             // The last are those on how the run and the search ended, which matter most.
             remarks.drain(..remarks.len().saturating_sub(MAX_REMARKS));
