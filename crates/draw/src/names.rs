@@ -126,7 +126,10 @@ pub fn chip(lane: &Playback, job: JobId) -> String {
 /// "timeout · line 8".
 pub fn callback(words: &Words, lane: &Playback, job: JobId) -> String {
     match line(lane, job) {
-        Some(line) => words.format("job-at-line", &[("name", &word(lane, job)), ("line", &line)]),
+        Some(line) => {
+            let id = if lane.job(job).kind.is_hidden_step() { "job-hidden-step" } else { "job-at-line" };
+            words.format(id, &[("name", &word(lane, job)), ("line", &line)])
+        }
         None if lane.job(job).kind == JobKind::Script => words.plain("job-script"),
         None => word(lane, job),
     }

@@ -95,6 +95,12 @@ fn errors() {
     let source = "setTimeout(() => console.log('later'), 50); throw new Error('no')";
     let (comparison, text) = compare(source, &[(Chromium, 0), (Node26, 0)]);
     assert_eq!(comparison.partings[0].reason, Reason::Crash { runtime: Node26 }, "{text}");
+    check(
+        "if (typeof window == 'object') throw 1; console.log(1)",
+        [Chromium, Node26],
+        0,
+        Reason::Throws { runtime: Chromium },
+    );
 }
 
 #[test]

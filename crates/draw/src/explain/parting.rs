@@ -98,6 +98,7 @@ fn rule(reason: &Reason, odd: Runtime) -> (&'static str, Runtime, Option<Referen
         Reason::AbsentApi { runtime, .. } => ("part-absent-api", runtime, None),
         Reason::RejectionPolicy => ("part-rejection", odd, Some(see::NODE_REJECTION)),
         Reason::Crash { runtime } => ("part-crash", runtime, Some(see::UNCAUGHT)),
+        Reason::Throws { runtime } => ("part-throws", runtime, None),
         Reason::ErrorReport => ("part-error-report", odd, None),
         Reason::Stopped { runtime } => ("part-stopped", runtime, None),
         Reason::Race { runtime } => ("part-race", runtime, None),

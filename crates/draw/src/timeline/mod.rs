@@ -112,7 +112,7 @@ impl Timeline {
         timeline.text_x = timeline.graph_width() + MARGIN + pitch / 6;
         let mut offset = 0;
         for line in 0..timeline.lane.trace().console.len() {
-            offset += timeline.wrapped(line).len() as i32;
+            offset += timeline.line_count(line);
             timeline.line_offsets.push(offset);
         }
 
@@ -197,6 +197,17 @@ impl Timeline {
 
     fn wrapped(&self, line: usize) -> Vec<String> {
         OUTPUT.wrap(&self.lane.trace().console[line].text, self.text_width() - MARK_WIDTH, MAX_LINES_PER_PRINT)
+    }
+
+    /// Most lines are short and plain, and a run can have a great many, so those are counted without being wrapped.
+    fn line_count(&self, line: usize) -> i32 {
+        let text = &self.lane.trace().console[line].text;
+        let is_plain = text.len() < 200 && text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+        if is_plain && OUTPUT.width(text) <= self.text_width() - MARK_WIDTH {
+            1
+        } else {
+            self.wrapped(line).len() as i32
+        }
     }
 
     fn text_lines(&self, callback: u32) -> i32 {

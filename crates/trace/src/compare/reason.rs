@@ -38,6 +38,10 @@ pub enum Reason {
     Crash {
         runtime: Runtime,
     },
+    /// `runtime` reports an uncaught error or a warning where the other does not.
+    Throws {
+        runtime: Runtime,
+    },
     /// Both report the same uncaught error, in their own words.
     ErrorReport,
     /// Tickline stopped this lane.
@@ -101,7 +105,9 @@ pub(super) fn find(lanes: [&LaneOrders; 2], line: usize) -> (Reason, bool) {
         Some((reason, true)) if sure => (reason, true),
         Some((reason, _)) => absent.unwrap_or((reason, false)),
         None if absent.is_none() && same_call(shown, line) => (Reason::Value, true),
-        None => absent.or_else(|| Some((race(usize::MAX)?, false))).unwrap_or((Reason::Unknown, false)),
+        None => (absent.or_else(|| Some((either(throws)?, true))))
+            .or_else(|| Some((race(usize::MAX)?, false)))
+            .unwrap_or((Reason::Unknown, false)),
     }
 }
 
@@ -147,6 +153,10 @@ fn rejection([lane, other]: [&Playback; 2], line: usize) -> Option<Reason> {
 fn crash([lane, _]: [&Playback; 2], line: usize) -> Option<Reason> {
     let trace = lane.trace();
     (trace.end == End::Crashed && line >= trace.console.len()).then_some(Reason::Crash { runtime: trace.runtime })
+}
+
+fn throws([lane, other]: [&Playback; 2], line: usize) -> Option<Reason> {
+    (is_report(lane, line) && !is_report(other, line)).then_some(Reason::Throws { runtime: lane.trace().runtime })
 }
 
 fn error_report(lanes: [&Playback; 2], line: usize) -> Option<Reason> {
