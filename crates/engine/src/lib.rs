@@ -12,6 +12,7 @@ mod promises;
 mod quickjs;
 mod search;
 mod source;
+mod web;
 
 pub use program::{Program, prepare};
 pub use search::{Orders, Progress, Search};

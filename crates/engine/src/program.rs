@@ -95,6 +95,7 @@ impl Program {
         let probes = rquickjs::Object::new_proto(host.ctx.clone(), None)?;
         promises::install(host, &probes)?;
         console::install(host)?;
+        crate::web::install(host)?;
         if host.runtime.is_node() {
             node::install(host, &probes)?
         } else {
@@ -127,6 +128,15 @@ impl Program {
 
     pub(crate) fn page(&self) -> &Page {
         &self.0.page
+    }
+
+    pub(crate) fn is_page(&self) -> bool {
+        !self.0.parts.is_empty()
+    }
+
+    /// Is this written anywhere, be it in a string or in the markup?
+    pub(crate) fn may_name(&self, name: &str) -> bool {
+        self.text().contains(name) || self.page().html.contains(name)
     }
 
     /// The first place where the source reads this variable or property.

@@ -23,8 +23,8 @@ pub enum NoteKind {
     MissingFile { path: String, fix: Edit },
     /// The request got a made-up reply after `delay_ms`.
     SimulatedNetwork { url: String, delay_ms: u32 },
-    /// No element matches, so an empty one was made up.
-    SimulatedElement { selector: String },
+    /// No element matched. `fix` adds a `// html:` comment with all the elements that were missed.
+    MissingElement { selector: String, fix: Option<Edit> },
     /// A `// click:` comment asked for a user's click.
     SimulatedClick { selector: String },
     /// The snippet waited on the clock, or counted in a loop with no effect, for this long.

@@ -203,7 +203,7 @@ note-transpiled = { $runtime } is too old for `{ $name }`, so it ran as if trans
 note-module-as-commonjs = { $runtime } has no ES modules, so the snippet ran as CommonJS.
 note-missing-file = `{ $name }` does not exist here, so the call{ at-line } fails with `ENOENT`, as it does in real Node. To make the file, add the comment `// file: { $name } = some text`.
 note-simulated-network = `{ $name }` gets a simulated reply after { $ms } ms. No real request is sent.
-note-simulated-element = Nothing matches `{ $name }`, so an empty element stands in.
+note-missing-element = Nothing on the page matches `{ $name }`. Add the element with a comment such as `// html: <p id="a"></p>`.
 note-simulated-click = A user's click on `{ $name }` is simulated.
 note-blocked = The code{ at-line } blocks the thread for { $ms } ms of virtual time.
 note-random = `Math.random` is seeded here, so these orders are only samples.

@@ -200,7 +200,7 @@ note-transpiled = { $runtime } 还不支持 `{ $name }`，这里按转译后的�
 note-module-as-commonjs = { $runtime } 不支持 ES 模块，这里按 CommonJS 运行。
 note-missing-file = 这里没有 `{ $name }`，所以调用{ at-line }和在真实的 Node 里一样以 `ENOENT` 失败。要创建这个文件，请加上注释 `// file: { $name } = 文件内容`。
 note-simulated-network = `{ $name }` 在 { $ms } ms 后得到模拟的响应，不会发出真实请求。
-note-simulated-element = 没有元素匹配 `{ $name }`，这里用一个空元素代替。
+note-missing-element = 页面上没有元素匹配 `{ $name }`。可以用 `// html: <p id="a"></p>` 这样的注释添加元素。
 note-simulated-click = 模拟了用户对 `{ $name }` 的一次点击。
 note-blocked = 代码{ at-line }阻塞了线程 { $ms } ms（虚拟时间）。
 note-random = 这里的 `Math.random` 使用固定种子，列出的顺序只是抽样。

@@ -53,7 +53,7 @@ pub fn note(words: &Words, runtime: Runtime, note: &Note) -> Text {
         NoteKind::ModuleAsCommonJs => ("note-module-as-commonjs", "", 0),
         NoteKind::MissingFile { path, .. } => ("note-missing-file", path.as_str(), 0),
         NoteKind::SimulatedNetwork { url, delay_ms } => ("note-simulated-network", url.as_str(), u64::from(*delay_ms)),
-        NoteKind::SimulatedElement { selector } => ("note-simulated-element", selector.as_str(), 0),
+        NoteKind::MissingElement { selector, .. } => ("note-missing-element", selector.as_str(), 0),
         NoteKind::SimulatedClick { selector } => ("note-simulated-click", selector.as_str(), 0),
         NoteKind::Blocked { ms } => ("note-blocked", "", whole(*ms)),
         NoteKind::Random => ("note-random", "", 0),

@@ -1,10 +1,10 @@
 //! The HTML standard's processing model, with the choices that Chromium and Firefox make where it leaves them free.
 
-use super::{errors, frames, scripts, timers};
+use super::{dom, errors, frames, scripts, timers};
 use crate::host::{Flow, HostRef, Instant, Work};
 use rquickjs::Result;
 use std::collections::BTreeMap;
-use tickline_trace::{JobId, Phase, Race};
+use tickline_trace::{JobId, JobKind, Phase, Queue, Race, Span};
 
 /// Taking a task costs about this long.
 const TASK_MS: f64 = 0.02;
@@ -12,7 +12,13 @@ const TASK_MS: f64 = 0.02;
 /// Tasks run by priority, then in the order in which they were queued.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Priority {
+    Loading,
+    BlockingResumed,
+    Blocking,
+    Resumed,
     Normal,
+    BackgroundResumed,
+    Background,
 }
 
 pub(super) type TaskKey = (Priority, u64);
@@ -52,7 +58,23 @@ pub(super) fn post<'js>(host: HostRef<'js>, priority: Priority, job: JobId, work
     host.browser.tasks.borrow_mut().push(priority, Task::Callback(job, work))
 }
 
+pub fn queue_task<'js>(host: HostRef<'js>, kind: JobKind, name: Option<&str>, site: Option<Span>, work: Work<'js>) {
+    let job = host.job_at(kind, Queue::Tasks, site);
+    if let Some(name) = name {
+        host.recorder.borrow_mut().name(job, name);
+    }
+    post(host, Priority::Normal, job, work);
+}
+
 pub fn run(host: HostRef) -> Flow {
+    let flow = run_page(host);
+    dom::note_missing_elements(host);
+    let targets = if host.tracing { dom::click::targets(host) } else { Vec::new() };
+    host.recorder.borrow_mut().trace.click_targets = targets;
+    flow
+}
+
+fn run_page(host: HostRef) -> Flow {
     scripts::run(host)?;
     // The rest of the page takes a moment to load.
     host.pass(Race::BeforeLoop, 1, 0);
@@ -74,6 +96,8 @@ fn turn(host: HostRef) -> Flow<bool> {
         run_task(host)?;
     } else if frames::is_idle_time(host) {
         frames::run_idle_callback(host)?;
+    } else if dom::click::is_due(host) {
+        dom::click::by_user(host)?;
     } else if let Some(wake) = earlier(host, frames::next_wake(host), timers::next_wake(host)) {
         host.sleep_until(wake);
     } else {
@@ -92,6 +116,7 @@ fn earlier(host: HostRef, frame: Option<Instant>, timer: Option<Instant>) -> Opt
 fn run_task(host: HostRef) -> Flow {
     let task = host.browser.tasks.borrow_mut().queue.pop_first();
     timers::reset_nesting(host);
+    host.browser.scheduler_level.set(0);
     match task {
         Some((_, Task::Callback(job, work))) => run_callback(host, job, work),
         Some((_, Task::Steps(steps))) => steps(),
@@ -105,8 +130,13 @@ pub(super) fn run_callback(host: HostRef, job: JobId, work: impl FnOnce() -> Res
     checkpoint(host)
 }
 
+/// Runs steps of the browser's own, which start a job only for each listener that they meet.
+pub(super) fn run_steps(host: HostRef, steps: impl FnOnce() -> Result<()>) -> Flow {
+    host.surely(steps())
+}
+
 /// The standard's "perform a microtask checkpoint".
-pub(super) fn checkpoint(host: HostRef) -> Flow {
+pub fn checkpoint(host: HostRef) -> Flow {
     let phase = host.set_phase(Phase::Microtasks);
     host.run_microtasks(errors::report)?;
     errors::notify_about_rejections(host);

@@ -16,6 +16,8 @@ const IDLE_MS: f64 = 50.0;
 pub(super) struct Frames<'js> {
     animation: Callbacks<'js>,
     idle: Callbacks<'js>,
+    /// The timers of the idle callbacks that have a timeout.
+    idle_timeouts: BTreeMap<i32, usize>,
     /// When the next frame comes, if anything has asked for one.
     next: Option<Instant>,
     last: Option<Instant>,
@@ -37,6 +39,12 @@ pub(super) fn request_frame(host: HostRef) {
         let on_grid = last.map(|last| last + FRAME_MS).filter(|next| next.ms >= host.now().ms);
         host.browser.frames.borrow_mut().next = Some(on_grid.unwrap_or_else(|| host.first_frame()));
     }
+}
+
+/// Chromium renders straight after a user's input, ahead of the tasks that its listeners have queued.
+pub(super) fn hurry(host: HostRef) {
+    let next = &mut host.browser.frames.borrow_mut().next;
+    *next = next.and(Some(host.now()));
 }
 
 pub(super) fn next_wake(host: HostRef) -> Option<Instant> {
@@ -68,7 +76,7 @@ pub(super) fn render(host: HostRef) -> Flow {
             .first_entry()
             .filter(|entry| *entry.key() <= last_id)
             .map(|entry| entry.remove());
-        let Some((job, callback)) = next else { return Ok(()) };
+        let Some((job, callback)) = next else { return super::dom::resize::deliver(host) };
         event_loop::run_callback(host, job, || {
             host.note_noise();
             call_on_window(host, &callback, host.value((now.ms * 10.0).round() / 10.0)?)
@@ -85,19 +93,39 @@ pub(super) fn is_idle_time(host: HostRef) -> bool {
 }
 
 pub(super) fn run_idle_callback(host: HostRef) -> Flow {
-    let Some((_, (job, callback))) = host.browser.frames.borrow_mut().idle.by_id.pop_first() else { return Ok(()) };
+    let Some((id, (job, callback))) = host.browser.frames.borrow_mut().idle.by_id.pop_first() else { return Ok(()) };
+    clear_idle_timeout(host, id);
     host.set_phase(Phase::Idle);
     timers::reset_nesting(host);
     let ends = [next_wake(host), timers::next_wake(host)].into_iter().flatten().map(|wake| wake.ms);
     let ends_ms = ends.fold(host.now().ms + IDLE_MS, f64::min);
-    event_loop::run_callback(host, job, || {
-        let deadline = host.object()?;
-        host.set(&deadline, "didTimeout", false)?;
-        host.method(&deadline, "timeRemaining", move |_| {
-            host.value(((ends_ms - crate::language::read_clock(host)).max(0.0) * 10.0).floor() / 10.0)
-        })?;
-        call_on_window(host, &callback, deadline.into_value())
-    })
+    event_loop::run_callback(host, job, || call_with_deadline(host, &callback, ends_ms, false))
+}
+
+fn call_with_deadline<'js>(host: HostRef<'js>, callback: &Value<'js>, ends_ms: f64, is_late: bool) -> Result<()> {
+    let deadline = host.object()?;
+    host.set(&deadline, "didTimeout", is_late)?;
+    host.method(&deadline, "timeRemaining", move |_| {
+        host.value(((ends_ms - crate::language::read_clock(host)).max(0.0) * 10.0).floor() / 10.0)
+    })?;
+    call_on_window(host, callback, deadline.into_value())
+}
+
+/// If no idle period has come by then, a task runs the callback.
+fn set_idle_timeout(host: HostRef, id: i32, delay_ms: f64) {
+    let callback = std::rc::Rc::new(move || {
+        let Some((job, callback)) = host.browser.frames.borrow_mut().idle.by_id.remove(&id) else { return Ok(()) };
+        host.cancel(job);
+        call_with_deadline(host, &callback, 0.0, true)
+    });
+    let priority = event_loop::Priority::Normal;
+    let timer = timers::set(host, timers::Delayed { kind: JobKind::Idle, name: None, delay_ms, priority, callback });
+    host.browser.frames.borrow_mut().idle_timeouts.insert(id, timer);
+}
+
+fn clear_idle_timeout(host: HostRef, id: i32) {
+    let timer = host.browser.frames.borrow_mut().idle_timeouts.remove(&id);
+    timer.into_iter().for_each(|timer| timers::clear(host, timer));
 }
 
 fn call_on_window<'js>(host: HostRef<'js>, callback: &Value<'js>, argument: Value<'js>) -> Result<()> {
@@ -113,6 +141,7 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
     let frames = &host.browser.frames;
     for (name, kind, queue, select) in kinds {
         host.method(globals, &format!("request{name}"), move |call: &Call<'js>| {
+            let timeout = host.get(&call.arg(1), "timeout")?.get::<Coerced<i32>>()?.0;
             let (callback, job) = (call.callback(0)?, host.job(kind, queue));
             host.enqueue(job);
             if kind == JobKind::Frame || !frames.borrow().has_rendered {
@@ -122,13 +151,21 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
             let callbacks = select(&mut frames);
             callbacks.last_id += 1;
             callbacks.by_id.insert(callbacks.last_id, (job, callback));
-            host.value(callbacks.last_id)
+            let id = callbacks.last_id;
+            drop(frames);
+            if kind == JobKind::Idle && timeout > 0 {
+                set_idle_timeout(host, id, timeout.into());
+            }
+            host.value(id)
         })?;
         host.method(globals, &format!("cancel{name}"), move |call| {
             let id = call.arg(0).get::<Coerced<i32>>()?.0;
             let cancelled = select(&mut frames.borrow_mut()).by_id.remove(&id);
             if let Some((job, _)) = cancelled {
                 host.cancel(job);
+            }
+            if kind == JobKind::Idle {
+                clear_idle_timeout(host, id);
             }
             call.done()
         })?;

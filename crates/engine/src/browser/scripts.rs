@@ -1,6 +1,6 @@
 //! Runs the page's scripts.
 
-use super::{errors, event_loop};
+use super::{dom, errors, event_loop, loading};
 use crate::host::{Flow, HostRef};
 use crate::source::Script;
 use crate::{promises, quickjs};
@@ -17,12 +17,26 @@ pub(super) fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<(
 /// Classic scripts run as the parser meets them, and modules once it has finished.
 pub(super) fn run(host: HostRef) -> Flow {
     let scripts = host.program.scripts(host.runtime);
-    for script in [false, true].iter().flat_map(|&late| scripts.iter().filter(move |script| script.is_module == late)) {
+    let start = |script: &Script| {
         let job = host.job_at(JobKind::Script, Queue::Script, (scripts.len() > 1).then_some(script.span));
         host.enqueue(job);
-        event_loop::run_callback(host, job, || run_script(host, script))?;
+        event_loop::run_callback(host, job, || run_script(host, script))
+    };
+    loading::set_ready_state(host, "loading")?;
+    for (count, script) in (1..).zip(scripts.iter().filter(|script| !script.is_module)) {
+        parse_up_to(host, if host.program.is_page() { count } else { usize::MAX })?;
+        start(script)?;
     }
-    Ok(())
+    parse_up_to(host, usize::MAX)?;
+    loading::set_ready_state(host, "interactive")?;
+    scripts.iter().filter(|script| script.is_module).try_for_each(start)?;
+    loading::finish(host)
+}
+
+/// Observers hear of what the parser adds before the next script runs.
+fn parse_up_to(host: HostRef, count: usize) -> Flow {
+    host.surely(dom::parse_up_to(host, count))?;
+    event_loop::checkpoint(host)
 }
 
 fn run_script<'js>(host: HostRef<'js>, script: &Script) -> Result<()> {

@@ -88,6 +88,15 @@ pub(super) fn set<'js>(host: HostRef<'js>, task: Delayed<'js>) -> usize {
     index
 }
 
+/// A task that comes after a delay, and is never cleared.
+pub fn after<'js>(host: HostRef<'js>, kind: JobKind, name: &'static str, delay_ms: f64, callback: Callback<'js>) {
+    set(host, Delayed { kind, name: Some(name), delay_ms, priority: Priority::Normal, callback });
+}
+
+pub(super) fn are_all_repeating(host: HostRef) -> bool {
+    host.browser.timers.borrow().single == 0
+}
+
 fn arm(host: HostRef, index: usize, due_after: impl FnOnce(f64) -> Instant) {
     let mut timers = host.browser.timers.borrow_mut();
     let timer = &mut timers.all[index];
@@ -209,7 +218,7 @@ fn fire(host: HostRef, index: usize) -> Flow {
     if is_firefox(host) {
         arm(host, index, |delay| (began + delay).max(host.now()));
     }
-    host.cut_if_unstoppable(repeats, host.browser.timers.borrow().single == 0)
+    host.cut_if_unstoppable(repeats, are_all_repeating(host))
 }
 
 pub(super) fn next_wake(host: HostRef) -> Option<Instant> {

@@ -72,6 +72,9 @@ impl<'js> Call<'js> {
 pub enum Tag {
     Timer,
     Immediate,
+    Node,
+    /// An element's `classList`, `style` or `dataset`.
+    NodeView,
 }
 
 impl<'js> Host<'js> {
@@ -196,9 +199,18 @@ impl<'js> Host<'js> {
         name: &'static str,
         build: fn(HostRef<'js>) -> Result<Value<'js>>,
     ) -> Result<()> {
+        self.lazy_with(object, name, Box::new(move || build(self)))
+    }
+
+    pub fn lazy_with(
+        &'js self,
+        object: &Object<'js>,
+        name: &'static str,
+        build: Box<dyn Fn() -> Result<Value<'js>> + 'js>,
+    ) -> Result<()> {
         let owner = object.clone();
         self.accessor(object, name, move |call| {
-            let value = call.args.first().cloned().map_or_else(|| build(self), Ok)?;
+            let value = call.args.first().cloned().map_or_else(&build, Ok)?;
             self.define(&owner, name, &value, false)?;
             Ok(value)
         })

@@ -44,6 +44,7 @@ pub struct Host<'js> {
     pub promises: Promises<'js>,
     pub node: Node<'js>,
     pub browser: Browser<'js>,
+    pub web: crate::web::Web<'js>,
     /// Node's exit code is not 0, or the browser fired `error` or `unhandledrejection`.
     pub uncaught: Cell<bool>,
     pub clock_reads: Cell<crate::language::Reads>,
@@ -84,6 +85,7 @@ impl<'js> Host<'js> {
             promises: Promises::new(&ctx),
             node: Node::default(),
             browser: Browser::default(),
+            web: Default::default(),
             uncaught: Cell::new(false),
             clock_reads: Cell::default(),
             intrinsics: OnceCell::new(),

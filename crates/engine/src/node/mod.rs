@@ -21,6 +21,7 @@ mod timer_modules;
 mod timers;
 mod util;
 mod waiting;
+pub mod web;
 
 pub use event_loop::run;
 pub use main_module::filename;

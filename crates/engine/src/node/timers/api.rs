@@ -54,7 +54,7 @@ pub(in crate::node) fn clear(host: HostRef, index: usize) {
     host.cancel(entry.job);
 }
 
-fn unref(host: HostRef, index: usize) {
+pub(in crate::node) fn unref(host: HostRef, index: usize) {
     let timers = &host.node.timers;
     timers.borrow_mut().set_referenced(index, false);
     if has_one_handle(host) || std::mem::replace(&mut timers.borrow_mut().all[index].is_alone, true) {

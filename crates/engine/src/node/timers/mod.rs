@@ -5,7 +5,7 @@ mod handle_per_list;
 mod one_handle;
 
 pub use api::describe_timer;
-pub(super) use api::{clear, install, set};
+pub(super) use api::{clear, install, set, unref};
 pub(super) use handle_per_list::resume_list;
 
 use super::{Unwind, drain, event_loop};
