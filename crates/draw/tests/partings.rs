@@ -75,7 +75,6 @@ fn module_kind() {
 }
 
 #[test]
-#[ignore = "the engine does not yet note absent globals"]
 fn an_absent_api_does_not_hide_where_the_other_lanes_part() {
     let source = TWO_TIMERS.replace("setTimeout", "setImmediate");
     check(&source, [Chromium, Node26], 0, Reason::AbsentApi { runtime: Chromium, name: "setImmediate".into() });

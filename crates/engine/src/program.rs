@@ -28,11 +28,23 @@ pub fn prepare(source: &str, kind: SourceKind) -> Result<Program, Problem> {
     if source.len() > limits::SOURCE_BYTES {
         return Err(Problem { kind: ProblemKind::TooLarge, span: None, fix: Vec::new() });
     }
+    read(source, kind).map_err(|mut problem| {
+        // A place in the cleaned text may lie inside a character that was blanked.
+        if let Some(Span { start, end, .. }) = &mut problem.span {
+            *start = source.floor_char_boundary(*start as usize) as u32;
+            *end = source.ceil_char_boundary(*end as usize) as u32;
+        }
+        problem
+    })
+}
+
+fn read(source: &str, kind: SourceKind) -> Result<Program, Problem> {
     let cleaned = source::clean(source)?;
     let (lines, probes) = (Lines::of(source), probes_name(source));
-    let mut reading = Reading { text: &cleaned.text, lines: &lines, probes: &probes, facts: Facts::default() };
+    let mut reading =
+        Reading { text: &cleaned.text, cleaned: &cleaned, lines: &lines, probes: &probes, facts: Facts::default() };
     let is_module = kind == SourceKind::Module;
-    let parts = (1..).zip(cleaned.scripts).map(|(number, (range, is_module_tag))| {
+    let parts = (1..).zip(cleaned.scripts.clone()).map(|(number, (range, is_module_tag))| {
         reading.script(range, is_module || is_module_tag, &format!("script{number}.js"))
     });
     let parts = parts.collect::<Result<Vec<_>, _>>()?;
@@ -141,7 +153,18 @@ impl Program {
 
     /// The first place where the source reads this variable or property.
     pub(crate) fn mention(&self, name: &str) -> Option<Span> {
-        self.0.facts.names.get(name).copied()
+        self.0.facts.names.get(name).map(|(first, _)| *first)
+    }
+
+    /// Does nothing outside `span` name this variable?
+    pub(crate) fn is_private_to(&self, span: Span, name: &str) -> bool {
+        let is_inside = |place: &Span| span.start <= place.start && place.end <= span.end;
+        !self.makes_code()
+            && self.0.facts.names.get(name).is_some_and(|(first, last)| is_inside(first) && is_inside(last))
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.0.facts
     }
 
     fn makes_code(&self) -> bool {
@@ -179,6 +202,18 @@ impl Program {
     /// The pasted offset of a backtrace's `file:line:column`.
     pub(crate) fn offset_of(&self, place: &str) -> Option<u32> {
         self.all_scripts().find_map(|script| script.offset_of(place))
+    }
+
+    pub(crate) fn span_at(&self, offset: u32) -> Span {
+        let rest = self.text().get(offset as usize..).unwrap_or_default();
+        let word = rest.len() - rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len();
+        self.0.lines.span(offset, offset + word as u32)
+    }
+
+    /// Where a declaration can go: before the first statement, but after any directive.
+    pub(crate) fn top(&self) -> Span {
+        let offset = self.0.facts.top.unwrap_or_default();
+        self.0.lines.span(offset, offset)
     }
 
     /// Both count from 1.

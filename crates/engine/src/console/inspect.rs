@@ -83,7 +83,7 @@ impl<'js> Inspector<'js> {
 
     fn nested(&mut self, value: &Value<'js>, indent: usize, is_property: bool) -> Result<String> {
         let host = self.host;
-        host.spend(10);
+        host.spend(if value.is_object() { 200 } else { 10 });
         host.check().map_err(|_| quickjs::throw_uncatchable(&host.ctx))?;
         self.indent += indent;
         let before = self.bytes;

@@ -40,7 +40,7 @@ pub fn show<'js>(host: HostRef<'js>, value: &Value<'js>, room: usize, indent: us
 }
 
 pub fn quote(host: HostRef, text: &str) -> String {
-    let is_free = |mark: &char| !text.contains(*mark) && !(*mark == '`' && text.contains("${"));
+    let is_free = |mark: &char| !(text.contains(*mark) || (*mark == '`' && text.contains("${")));
     let mark = match host.runtime {
         Runtime::Firefox => '"',
         Runtime::Node8 | Runtime::Node10 => '\'',

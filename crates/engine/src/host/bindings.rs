@@ -75,6 +75,8 @@ pub enum Tag {
     Node,
     /// An element's `classList`, `style` or `dataset`.
     NodeView,
+    /// An error that has been reworded, if it needed that.
+    Explained,
 }
 
 impl<'js> Host<'js> {

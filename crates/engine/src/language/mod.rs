@@ -1,7 +1,11 @@
 //! Makes QuickJS's built-ins behave as those of the modelled runtimes do.
 
+mod apis;
+mod counting;
 mod errors;
 mod intrinsics;
+mod json;
+mod locale;
 mod stack;
 mod time;
 
@@ -13,18 +17,25 @@ pub use time::{Reads, performance, read_clock};
 use crate::host::HostRef;
 use crate::quickjs;
 use rquickjs::{Function, Object, Result, Value};
+use tickline_trace::End;
 
 /// Runs last, when the runtime's own globals are in place.
-pub fn install<'js>(host: HostRef<'js>, _probes: &Object<'js>) -> Result<()> {
+pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
     intrinsics::keep(host)?;
     stack::install(host)?;
     time::install(host)?;
     hide_probes(host)?;
-    let globals = host.ctx.globals();
-    globals.remove("InternalError")?;
-    if host.version() < 12 {
-        globals.remove("globalThis")?;
+    locale::install(host)?;
+    if host.program.mention("JSON").is_some() {
+        json::install(host)?;
     }
+    counting::install(host, probes)?;
+    apis::install(host)?;
+    errors::install(host, probes)?;
+    host.method(probes, "load", move |call| {
+        let api = format!("<script src=\"{}\">", call.text(0)?);
+        Err(host.abort(End::Unsupported { api, span: host.program.probe_site(&call.arg(1)) }))
+    })?;
     if host.version() < 10 && !host.program.may_have_async_generators() {
         hide_async_iterator_symbol(host)?;
     }
@@ -36,7 +47,9 @@ fn hide_probes(host: HostRef) -> Result<()> {
     let original: Value = prototype.get("toString")?;
     host.method(&prototype, "toString", move |call| {
         let code = quickjs::call(&original, &call.this, &[])?;
-        host.program.without_probes(&host.text(&code)?).map_or(Ok(code), |written| host.value(written))
+        host.program
+            .without_probes(&host.text(&code)?)
+            .map_or(Ok(code), |written| host.value(written.replace("\r\n", "\n")))
     })
 }
 

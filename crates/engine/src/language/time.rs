@@ -8,8 +8,10 @@ use tickline_trace::{JobId, NoteKind, Race, Span};
 
 /// 2026-01-01T00:00:00Z.
 const EPOCH_MS: f64 = 1_767_225_600_000.0;
-/// A callback that reads the clock more often than this is waiting on it.
+/// A loop that reads the clock more often than this is waiting on it, unless its rounds are counted.
 const READS_BEFORE_HURRY: u32 = 1000;
+/// Finding the loop takes a backtrace, which is too dear for every read.
+const READS_PER_LOOK: u32 = 100;
 const MS_PER_READ: f64 = 0.0001;
 const RANDOM_SEEDS: u8 = 6;
 
@@ -20,6 +22,7 @@ pub struct Reads {
     count: u32,
     step_ms: f64,
     waited_ms: f64,
+    /// The loop that is waiting.
     site: Option<Span>,
 }
 
@@ -32,10 +35,10 @@ pub fn read_clock(host: HostRef) -> f64 {
         reads = Reads { job: host.running(), ..Reads::default() };
     }
     reads.count += 1;
-    if reads.count > READS_BEFORE_HURRY {
-        if reads.site.is_none() {
-            reads.site = host.site();
-        }
+    if reads.count >= READS_BEFORE_HURRY && reads.count.is_multiple_of(READS_PER_LOOK) {
+        reads.site = waiting_loop(host);
+    }
+    if reads.site.is_some() {
         // Steps stay under 1 ms, so that a wait ends on time, until it has lasted 10 s.
         reads.step_ms = (reads.step_ms * 1.05).min((reads.waited_ms / 20_000.0).max(0.5));
         reads.waited_ms += reads.step_ms;
@@ -46,6 +49,14 @@ pub fn read_clock(host: HostRef) -> f64 {
     host.advance(reads.step_ms);
     host.clock_reads.set(reads);
     host.now().ms
+}
+
+/// The innermost running loop that the clock could end.
+fn waiting_loop(host: HostRef) -> Option<Span> {
+    let here = quickjs::new_error(&host.ctx).map_err(|error| host.thrown(error)).ok()?;
+    let loops = &host.program.facts().open_loops;
+    let around = |offset| loops.iter().rev().find(|span| (span.start..span.end).contains(&offset)).copied();
+    super::stack::places(host, &here).into_iter().find_map(|(_, offset)| around(offset))
 }
 
 pub(super) fn install(host: HostRef) -> Result<()> {

@@ -100,7 +100,11 @@ pub(super) fn install_copying_constructor<'js>(host: HostRef<'js>) -> Result<()>
     let class = host.function("Promise", move |call| {
         let executor = call.arg(0);
         if !call.this.is_constructor() || !executor.is_function() {
-            return Err(host.type_error("Promise resolver is not a function"));
+            return Err(host.type_error(if call.this.is_constructor() {
+                "not a function"
+            } else {
+                "must be called with new"
+            }));
         }
         let executor = quickjs::function(&host.ctx, run_executor, "", 0, Some([&executor, &executor]))?;
         quickjs::construct(intrinsic, &call.this, &[executor])

@@ -25,6 +25,7 @@ impl<'js> Host<'js> {
         if self.is_stopped() {
             return;
         }
+        crate::language::explain(self, &reason);
         let address = quickjs::address(&promise);
         let mut rejections = self.promises.rejections.borrow_mut();
         if !handled {

@@ -1,17 +1,24 @@
 //! From pasted text to code that QuickJS can run, with a way back from its positions to the pasted ones.
 
 mod calls;
+mod chains;
+mod diagnosis;
 mod endless;
+mod facts;
 mod lines;
+mod loops;
 mod modules;
+mod naming;
 mod nesting;
 mod paste;
 mod probes;
 mod rewrite;
+mod tokens;
 
+pub use facts::{Facts, Usage, Use};
 pub use lines::Lines;
-pub use paste::{Page, clean};
-pub use probes::Facts;
+pub use naming::describe;
+pub use paste::{Cleaned, Page, clean};
 
 use oxc_allocator::Allocator;
 use oxc_parser::Parser;
@@ -37,6 +44,7 @@ pub struct Script {
 pub struct Reading<'a> {
     /// The cleaned text. Its offsets are those of the pasted one.
     pub text: &'a str,
+    pub cleaned: &'a Cleaned,
     pub lines: &'a Lines,
     /// The name that the probes hang on.
     pub probes: &'a str,
@@ -64,9 +72,9 @@ impl Reading<'_> {
             }
         }
         if let Some((span, message)) = first_error(&parsed) {
-            return Err(self.syntax_problem(base + span.start..base + span.end, message));
+            return Err(self.diagnose(range, base + span.start..base + span.end, message));
         }
-        let found = probes::insert(&parsed.program, self, base)?;
+        let found = probes::insert(&parsed.program, self, range.clone())?;
         Ok(Script {
             file: CString::new(file).unwrap_or_default(),
             span: self.lines.span(base, range.end as u32),
@@ -80,14 +88,20 @@ impl Reading<'_> {
 
     pub fn syntax_problem(&self, range: Range<u32>, message: String) -> Problem {
         let span = Some(self.lines.span(range.start, range.end));
-        Problem { kind: ProblemKind::Syntax { message }, span, fix: Vec::new() }
+        let kind =
+            if message.contains("call stack size") { ProblemKind::TooDeep } else { ProblemKind::Syntax { message } };
+        Problem { kind, span, fix: Vec::new() }
     }
+}
+
+fn parses_as(code: &str, dialect: SourceType) -> bool {
+    Parser::new(&Allocator::default(), code, dialect.with_module(true)).parse().diagnostics.is_empty()
 }
 
 fn first_error(parsed: &oxc_parser::ParserReturn) -> Option<(Range<u32>, String)> {
     let error = parsed.diagnostics.iter().next()?;
     let label = error.labels.iter().find(|label| label.primary()).or(error.labels.first());
-    let span = label.map_or(0..0, |label| label.offset() as u32..(label.offset() + label.len()) as u32);
+    let span = label.map_or(0..0, |label| label.offset()..label.offset() + label.len());
     Some((span, error.message.to_string()))
 }
 

@@ -1,17 +1,75 @@
 //! Bounds nesting before parsing, since a parser that runs out of stack takes the whole process with it.
+//!
+//! Chains that lean left, such as `a + b + c` and `a.then().then()`, need no bound: every pass loops over them.
 
+use super::tokens::{HEADS, Kind, Token, code_tokens};
 use tickline_trace::limits::NESTING;
 
-/// The offset at which brackets nest too deeply.
-pub fn too_deep(code: &str) -> Option<u32> {
-    let mut depth = 0usize;
-    let offset = code.bytes().position(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+/// A callback takes an arrow and an assignment or two along with its brackets.
+const MOST_WITHOUT_BRACKETS: usize = 2 * NESTING;
+
+/// What is still waiting for its end, inside one pair of brackets.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    outside: usize,
+    /// `if`, `for`, labels and their like.
+    statements: usize,
+    /// `=`, `=>`, `?` and the other operators that lean right.
+    operators: usize,
+    prefixes: usize,
+}
+
+impl Level {
+    fn depth(&self) -> usize {
+        self.outside + self.statements + self.operators + self.prefixes
+    }
+
+    fn count(&mut self, token: &Token, last: Option<&Token>, is_label: bool) {
+        let (follows_operand, last) = last.map_or((false, ""), |last| (last.ends_operand, last.text));
+        let is_infix = matches!(token.text, "in" | "instanceof" | "of" | "extends");
+        let starts_operand = matches!(token.kind, Kind::Word | Kind::Literal) && !token.text.starts_with(['`', '}']);
+        if last == ";" || (follows_operand && starts_operand && !is_infix && (token.begins_line || last == "}")) {
+            (self.operators, self.prefixes) = (0, 0);
+            if !matches!(token.text, "else" | "catch" | "finally") {
+                self.statements = 0;
+            }
+        }
+        match token.text {
+            _ if matches!(last, "." | "?.") => {}
+            "," => (self.operators, self.prefixes) = (0, 0),
+            ":" if is_label => self.statements += 1,
+            word if HEADS.contains(&word) || word == "do" => self.statements += 1,
+            "=" | "=>" | "?" | "**" | "**=" | "??=" | "yield" | "extends" => self.operators += 1,
+            "new" | "typeof" | "void" | "delete" | "await" | "!" | "~" | "@" => self.prefixes += 1,
+            "+" | "-" | "++" | "--" if !follows_operand || token.begins_line && token.text.len() == 2 => {
+                self.prefixes += 1
+            }
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<" | ">" | "??" | "==" | "===" | "!=" | "!==" | ":" => {
+                self.prefixes = 0;
+            }
             _ => {}
         }
-        depth > NESTING
-    });
-    offset.map(|offset| offset as u32)
+    }
+}
+
+/// The offset at which the code nests too deeply.
+pub fn too_deep(code: &str) -> Option<u32> {
+    let (mut outer, mut level) = (Vec::new(), Level::default());
+    let mut before: [Option<Token>; 2] = [None; 2];
+    for token in code_tokens(code) {
+        let is_label = before[0].is_some_and(|token| token.text == ":");
+        level.count(&token, before[1].as_ref(), is_label);
+        if token.text.starts_with([')', ']', '}']) {
+            level = outer.pop().unwrap_or(level);
+        }
+        if token.kind == Kind::TemplateOpening || matches!(token.text, "(" | "[" | "{") {
+            outer.push(level);
+            level = Level { outside: level.depth(), ..Level::default() };
+        }
+        if outer.len() > NESTING || level.depth() > MOST_WITHOUT_BRACKETS {
+            return Some(token.start as u32);
+        }
+        before = [before[1], Some(token)];
+    }
+    None
 }

@@ -1,31 +1,18 @@
 //! The one walk over the syntax tree: it places the probes and notes what the engine needs to know.
 //!
-//! Probes go only around what suspends or resolves. Plain code gets none.
+//! Probes go only around what suspends or resolves, where an error is looked at, and before a loop that only counts.
 
 use super::Reading;
 use super::calls::Calls;
+use super::chains::left_of;
+use super::facts::{Usage, Use};
 use super::rewrite::Edits;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
-use std::collections::BTreeMap;
-use tickline_trace::{Problem, Span};
-
-/// What is known of a snippet without running it.
-#[derive(Default)]
-pub struct Facts {
-    /// A probe's last argument is an index into this.
-    pub sites: Vec<Span>,
-    /// The heads of `for await` loops, each with the end of its body.
-    pub async_loops: Vec<(Span, u32)>,
-    /// Each name that is read, as a variable or a property, with its first place.
-    pub names: BTreeMap<String, Span>,
-    pub has_async_generators: bool,
-    pub has_throw: bool,
-    /// Some statement decides whether, or how often, other code runs.
-    pub has_branches: bool,
-}
+use std::ops::Range;
+use tickline_trace::{Problem, ProblemKind, Span};
 
 #[derive(Default)]
 pub(super) struct Found {
@@ -46,6 +33,13 @@ enum Within {
 pub(super) struct Walker<'r, 'text> {
     pub reading: &'r mut Reading<'text>,
     pub found: Found,
+    pub code: &'text str,
+    /// Reading a variable could run the snippet's code.
+    pub may_have_accessor_variables: bool,
+    /// Where type arguments were read as comparisons.
+    pub type_arguments: Option<Span>,
+    /// Where the last `new` names its class.
+    pub class_start: Option<u32>,
     base: u32,
     within: Within,
     /// Where the last probe closed.
@@ -54,14 +48,36 @@ pub(super) struct Walker<'r, 'text> {
     pub labelled_start: Option<u32>,
 }
 
-pub(super) fn insert(program: &Program, reading: &mut Reading, base: u32) -> Result<Found, Problem> {
-    let mut walker =
-        Walker { reading, found: Found::default(), base, within: Within::Top, probe_end: 0, labelled_start: None };
+pub(super) fn insert(program: &Program, reading: &mut Reading, script: Range<usize>) -> Result<Found, Problem> {
+    let (text, cleaned) = (reading.text, reading.cleaned);
+    let mut walker = Walker {
+        reading,
+        found: Found::default(),
+        code: &text[script.clone()],
+        may_have_accessor_variables: ["definePropert", "__define"].iter().any(|name| text.contains(name)),
+        type_arguments: None,
+        class_start: None,
+        base: script.start as u32,
+        within: Within::Top,
+        probe_end: 0,
+        labelled_start: None,
+    };
     if let Some(hashbang) = &program.hashbang {
         walker.found.edits.replace(hashbang.span.start..hashbang.span.end, "");
     }
+    let top = program.body.first().map(|statement| walker.base + statement.span().start);
+    walker.reading.facts.top = walker.reading.facts.top.or(top);
     walker.visit_program(program);
-    Ok(walker.found)
+    for (tag, address) in cleaned.external.iter().filter(|(tag, _)| (script.start..=script.end).contains(&tag.start)) {
+        let (start, end) = ((tag.start - script.start) as u32, (tag.end - script.start) as u32);
+        let (site, probes) = (walker.site(oxc_span::Span::new(start, end)), walker.reading.probes);
+        let address = address.replace(|letter: char| letter.is_control() || matches!(letter, '"' | '\\'), "");
+        walker.found.edits.insert(start, format!(";{probes}.load(\"{address}\",{site});"));
+    }
+    match walker.type_arguments {
+        Some(span) => Err(Problem { kind: ProblemKind::TypeScript, span: Some(span), fix: Vec::new() }),
+        None => Ok(walker.found),
+    }
 }
 
 impl<'a> Walker<'_, '_> {
@@ -85,13 +101,24 @@ impl<'a> Walker<'_, '_> {
     }
 
     fn note_name(&mut self, name: &str, span: oxc_span::Span) {
-        if !self.reading.facts.names.contains_key(name) {
-            let span = self.span(span);
-            self.reading.facts.names.insert(name.to_owned(), span);
+        let span = self.span(span);
+        match self.reading.facts.names.get_mut(name) {
+            Some((first, last)) => (*first, *last) = (span.min(*first), span.max(*last)),
+            None => drop(self.reading.facts.names.insert(name.to_owned(), (span, span))),
         }
     }
 
-    fn note_call(&mut self, mut span: oxc_span::Span, callee: &Expression) {
+    pub fn note_syntax(&mut self, name: &'static str, since: u8, span: oxc_span::Span) {
+        let span = self.span(span);
+        self.reading.facts.new_syntax.entry(name).or_insert((since, span));
+    }
+
+    pub fn note_use(&mut self, usage: Usage, operand: &Expression, whole: oxc_span::Span) {
+        let range = |span: oxc_span::Span| self.base + span.start..self.base + span.end;
+        self.reading.facts.uses.push(Use { usage, operand: range(operand.span()), whole: range(whole) });
+    }
+
+    pub fn note_call(&mut self, mut span: oxc_span::Span, callee: &Expression) {
         let name = match callee {
             Expression::StaticMemberExpression(member) => {
                 // In a chain, each call is its own link and not all that came before.
@@ -152,6 +179,9 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
     }
 
     fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
+        if it.r#async && it.generator {
+            self.note_syntax("async function*", 10, it.span);
+        }
         self.inside(it.r#async, it.generator, |walker| walk::walk_function(walker, it, flags));
     }
 
@@ -187,10 +217,12 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
     }
 
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
+        self.note_use(Usage::Iterate, &it.right, oxc_span::Span::new(it.span.start, it.body.span().start));
         if !it.r#await {
             return walk::walk_for_of_statement(self, it);
         }
         self.note_await();
+        self.note_syntax("for await", 10, it.span);
         let head = oxc_span::Span::new(it.span.start, it.right.span().end);
         let async_loop = (self.span(head), self.base + it.span.end);
         self.reading.facts.async_loops.push(async_loop);
@@ -204,18 +236,125 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         walk::walk_throw_statement(self, it);
     }
 
-    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
-        self.note_call(it.span, &it.callee);
-        walk::walk_call_expression(self, it);
-        // QuickJS gives a `(` the position of the last word or space, which would lie inside the called function.
-        if it.callee.without_parentheses().is_function() {
-            self.found.edits.insert(it.callee.span().end, " ");
+    /// Loops over a chain, which may be longer than the stack is deep.
+    fn visit_expression(&mut self, it: &Expression<'a>) {
+        let (mut links, mut first) = (Vec::new(), it);
+        while let Some(left) = left_of(first) {
+            links.push(std::mem::replace(&mut first, left));
         }
+        walk::walk_expression(self, first);
+        links.into_iter().rev().for_each(|link| self.visit_link(link));
+    }
+
+    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        self.visit_expression(&it.callee);
+        self.visit_call_link(it);
+    }
+
+    fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
+        walk::walk_static_member_expression(self, it);
+        self.watch_message(it);
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
         self.note_call(it.span, &it.callee);
+        self.note_use(Usage::New, &it.callee, it.span);
+        self.class_start = Some(it.callee.span().start);
         walk::walk_new_expression(self, it);
+    }
+
+    fn visit_for_statement(&mut self, it: &ForStatement<'a>) {
+        self.visit_loop(it.span, it.init.as_ref(), [it.test.as_ref(), it.update.as_ref()], &it.body);
+    }
+
+    fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
+        self.visit_loop(it.span, None, [Some(&it.test), None], &it.body);
+    }
+
+    fn visit_do_while_statement(&mut self, it: &DoWhileStatement<'a>) {
+        let span = self.span(it.span);
+        self.reading.facts.open_loops.push(span);
+        walk::walk_do_while_statement(self, it);
+    }
+
+    fn visit_with_statement(&mut self, it: &WithStatement<'a>) {
+        self.may_have_accessor_variables = true;
+        walk::walk_with_statement(self, it);
+    }
+
+    fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
+        let probes = self.reading.probes;
+        match it.param.as_ref().map(|param| param.pattern.get_binding_identifier()) {
+            Some(Some(error)) => {
+                self.found.edits.insert(it.body.span.start + 1, format!("{probes}.error({});", error.name))
+            }
+            Some(None) => it.param.iter().for_each(|param| self.watch_pattern(&param.pattern)),
+            None => self.note_syntax("catch {}", 10, it.span),
+        }
+        walk::walk_catch_clause(self, it);
+    }
+
+    fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {
+        self.watch_pattern(&it.pattern);
+        walk::walk_formal_parameter(self, it);
+    }
+
+    fn visit_spread_element(&mut self, it: &SpreadElement<'a>) {
+        self.note_use(Usage::Iterate, &it.argument, it.span);
+        walk::walk_spread_element(self, it);
+    }
+
+    fn visit_variable_declarator(&mut self, it: &VariableDeclarator<'a>) {
+        match (&it.id, &it.init) {
+            (BindingPattern::ArrayPattern(_), Some(list)) => self.note_use(Usage::Iterate, list, it.span),
+            (BindingPattern::ObjectPattern(_), Some(object)) => self.note_use(Usage::Destructure, object, it.span),
+            _ => {}
+        }
+        walk::walk_variable_declarator(self, it);
+    }
+
+    fn visit_template_element(&mut self, it: &TemplateElement<'a>) {
+        let (gutters, base) = (&self.reading.cleaned.gutters, self.base as usize);
+        let inside = gutters[gutters.partition_point(|gutter| gutter.start < base + it.span.start as usize)..].iter();
+        for gutter in inside.take_while(|gutter| gutter.end <= base + it.span.end as usize) {
+            self.found.edits.replace((gutter.start - base) as u32..(gutter.end - base) as u32, "");
+        }
+    }
+
+    fn visit_chain_expression(&mut self, it: &ChainExpression<'a>) {
+        self.note_syntax("?.", 14, it.span);
+        walk::walk_chain_expression(self, it);
+    }
+
+    fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
+        if it.operator.is_logical() {
+            self.note_syntax(it.operator.as_str(), 15, it.span);
+        }
+        walk::walk_assignment_expression(self, it);
+    }
+
+    fn visit_property_definition(&mut self, it: &PropertyDefinition<'a>) {
+        self.note_syntax("class { field }", 12, it.span);
+        walk::walk_property_definition(self, it);
+    }
+
+    fn visit_private_identifier(&mut self, it: &PrivateIdentifier<'a>) {
+        self.note_syntax("#private", 12, it.span);
+    }
+
+    fn visit_static_block(&mut self, it: &StaticBlock<'a>) {
+        self.note_syntax("static {}", 16, it.span);
+        walk::walk_static_block(self, it);
+    }
+
+    fn visit_numeric_literal(&mut self, it: &NumericLiteral<'a>) {
+        if it.span.source_text(self.code).contains('_') {
+            self.note_syntax("1_000", 12, it.span);
+        }
+    }
+
+    fn visit_big_int_literal(&mut self, it: &BigIntLiteral<'a>) {
+        self.note_syntax("1n", 10, it.span);
     }
 
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
@@ -227,6 +366,7 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
     }
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
+        self.note_syntax("import()", 12, it.span);
         self.lower_dynamic_import(it);
         walk::walk_import_expression(self, it);
     }
