@@ -154,3 +154,25 @@ fn where_endless_runs_are_cut_is_no_difference() {
         Reason::Stopped { runtime: Chromium },
     );
 }
+
+#[test]
+fn a_cancellation_that_comes_too_late_is_traced_to_the_drain_rule() {
+    let source = "setImmediate(() => process.nextTick(() => clearImmediate(second)))
+        const second = setImmediate(() => console.log('second')); setImmediate(() => console.log('third'))";
+    check(source, [Node10, Node26], 0, Reason::Drain { runtime: Node10, queue: Queue::Immediates });
+}
+
+#[test]
+fn a_drain_that_a_throw_skips_is_not_blamed_on_the_drain_rule() {
+    let source = "process.on('uncaughtException', () => {}); process.nextTick(() => console.log('tick'))
+        setImmediate(() => console.log('immediate')); throw 1";
+    let (comparison, text) = compare(source, &[(Node8, 0), (Node26, 0)]);
+    assert!(comparison.partings.iter().all(|parting| !parting.sure), "{text}");
+}
+
+#[test]
+fn for_await_is_slower_by_its_await_steps() {
+    let source = "(async () => { for await (const x of ['item']) console.log(x) })()
+        Promise.resolve().then(() => {}).then(() => console.log('second step'))";
+    check(source, [Node10, Node26], 0, Reason::AwaitWraps { runtime: Node10 });
+}

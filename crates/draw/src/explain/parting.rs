@@ -106,6 +106,8 @@ fn rule(reason: &Reason, odd: Runtime) -> (&'static str, Runtime, Option<Referen
             ("part-at-least-one", runtime, Some(see::NODE_TIMERS))
         }
         Reason::Delay { runtime, rule: DelayRule::NestingClamp } => ("part-clamp", runtime, Some(see::BROWSER_TIMERS)),
+        Reason::NeverRuns { runtime } => ("part-never-runs", runtime, None),
+        Reason::RejectionJumps { runtime } => ("part-rejection-jumps", runtime, None),
         Reason::TimerOrder => ("part-timer-order", odd, Some(see::BROWSER_TIMERS)),
         Reason::TaskOrder => ("part-task-order", odd, None),
         Reason::IoTurns => ("part-io-turns", odd, Some(see::NODE_LOOP)),

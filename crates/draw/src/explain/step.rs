@@ -38,7 +38,7 @@ pub fn step(words: &Words, lane: &Playback, moment: Moment) -> Sentence {
         Action::Enqueue(_) => (step.joins(state.event), None),
         Action::End(_) => (("event-end", step.own_loop()), None),
         Action::Cancel(_) => (("event-cancel", step.own_loop()), None),
-        Action::Print(line) if lane.span_of_line(line as usize).is_none() => (("event-report", step.own_loop()), None),
+        Action::Print(line) if lane.is_report(line as usize) => (("event-report", step.own_loop()), None),
         Action::Print(_) => (("event-print", see::CONSOLE), None),
     };
     let mut text = step.say(what.0);

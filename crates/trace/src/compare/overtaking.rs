@@ -1,7 +1,7 @@
 //! Two callbacks that two lanes run in opposite orders, followed back to the pair that first swapped.
 
 use super::Reason;
-use crate::{AwaitSteps, Drain, JobId, JobKind, Loaded, Playback, Queue};
+use crate::{AwaitSteps, Drain, JobId, JobKind, Loaded, Playback, Queue, Runtime};
 
 /// One callback's job in each of the two lanes.
 type Twins = [JobId; 2];
@@ -41,18 +41,26 @@ impl<'a> Overtaking<'a> {
     }
 
     /// The nearest callback that both lanes have among those that led to `callback` in one of them, and the number of
-    /// hidden promise steps on the way that only this lane takes.
+    /// hidden promise steps on the way.
     fn origin(&self, side: usize, callback: Twins) -> (Option<Twins>, usize) {
         let lane = self.lanes[side];
         let (mut job, mut steps) = (callback[side], 0);
         while let Some(parent) = lane.job(job).trigger() {
-            if let Some(shared) = twins(self.lanes, side, parent) {
+            if lane.job(parent).kind.is_hidden_step() {
+                steps += 1;
+            } else if let Some(shared) = twins(self.lanes, side, parent) {
                 return (Some(shared), steps);
             }
-            steps += usize::from(lane.job(parent).kind.is_hidden_step());
             job = parent;
         }
         (None, steps)
+    }
+
+    /// The callback that cancelled `callback` in one lane.
+    fn canceller(&self, side: usize, callback: Twins) -> Option<Twins> {
+        let lane = self.lanes[side];
+        let cancel = lane.job(callback[side]).left.filter(|_| lane.callback_of(callback[side]).is_none())?;
+        twins(self.lanes, side, lane.job_at(lane.moment_of(cancel).callback)?)
     }
 
     /// An earlier swap that forced this one.
@@ -64,6 +72,8 @@ impl<'a> Overtaking<'a> {
         [
             (Some(first), before_second),
             (before_first, Some(second)),
+            (Some(first), self.canceller(1, first).filter(|&canceller| canceller != second)),
+            (self.canceller(0, second).filter(|&canceller| canceller != first), Some(second)),
             (before_first.filter(|_| one_queue), before_second),
         ]
         .into_iter()
@@ -72,7 +82,9 @@ impl<'a> Overtaking<'a> {
 
     /// The reason, and whether it is sure.
     pub fn reason(mut self) -> (Reason, bool) {
-        while let Some(earlier) = self.earlier() {
+        // Only a cancellation can lead to a later pair, so this bound is a formality.
+        for _ in 0..self.lanes[0].callbacks() + self.lanes[1].callbacks() {
+            let Some(earlier) = self.earlier() else { break };
             self = earlier;
         }
         let either = |rule: fn(&Self, usize) -> Option<Reason>| rule(&self, 0).or_else(|| rule(&self, 1));
@@ -81,14 +93,14 @@ impl<'a> Overtaking<'a> {
         }
         let jobs = self.winners.map(|callback| self.lanes[0].job(callback[0]));
         if jobs.iter().any(|job| job.queue.is_drained()) {
-            (Reason::Unknown, false)
+            (either(Self::rejection_jumps).unwrap_or(Reason::Unknown), false)
         } else if jobs.iter().all(|job| job.timer.is_some()) {
             let delay = either(Self::changed_delay);
             delay.map_or((Reason::TimerOrder, false), |reason| (reason, jobs[0].created_by == jobs[1].created_by))
         } else if jobs.iter().any(|job| job.kind == JobKind::Io) {
             (Reason::IoTurns, false)
         } else {
-            (Reason::TaskOrder, false)
+            (if jobs[0].kind == jobs[1].kind { Reason::Unknown } else { Reason::TaskOrder }, false)
         }
     }
 
@@ -102,13 +114,21 @@ impl<'a> Overtaking<'a> {
         let [queue, overtaken] = self.queues(side);
         let lane = self.lanes[side];
         let start = lane.job(self.winners[side][side]).left?;
+        let before = lane.job_at(lane.moment_of(start).callback - 1)?;
         let waited = [Queue::Ticks, Queue::Microtasks].iter().any(|&queue| lane.queue(queue, start, 0).count > 0);
         (runtime.drain() == Drain::AfterBatch
             && other.drain() == Drain::AfterEach
             && matches!(queue, Queue::Timers | Queue::Immediates)
+            && lane.job(before).queue == queue
             && overtaken.is_drained()
             && waited)
             .then_some(Reason::Drain { runtime, queue })
+    }
+
+    fn rejection_jumps(&self, side: usize) -> Option<Reason> {
+        let runtime = self.lanes[side].trace().runtime;
+        (runtime == Runtime::Node8 && self.queues(side) == [Queue::Microtasks, Queue::Ticks])
+            .then_some(Reason::RejectionJumps { runtime })
     }
 
     fn module_kind(&self, side: usize) -> Option<Reason> {
@@ -124,8 +144,10 @@ impl<'a> Overtaking<'a> {
         if self.queues(0) != [Queue::Microtasks; 2] {
             return None;
         }
+        // How many more steps a lane's loser takes there than in the other lane.
         let handicap = |side: usize| {
-            self.origin(side, self.winners[1 - side]).1.saturating_sub(self.origin(side, self.winners[side]).1)
+            let loser = self.winners[1 - side];
+            self.origin(side, loser).1.saturating_sub(self.origin(1 - side, loser).1)
         };
         let slow = (0..2).find(|&side| handicap(side) > handicap(1 - side))?;
         let [runtime, fast] = [slow, 1 - slow].map(|side| self.lanes[side].trace().runtime);

@@ -57,6 +57,14 @@ pub enum Reason {
         runtime: Runtime,
         rule: DelayRule,
     },
+    /// `runtime` has the callback that the other runs here, and never runs it.
+    NeverRuns {
+        runtime: Runtime,
+    },
+    /// `runtime` runs microtasks amid its ticks once a promise with no handler is rejected.
+    RejectionJumps {
+        runtime: Runtime,
+    },
     /// They pick among timers differently.
     TimerOrder,
     /// They pick among different kinds of task differently.
@@ -82,32 +90,33 @@ pub(super) fn find(lanes: [&LaneOrders; 2], line: usize) -> (Reason, bool) {
         lanes[side].all.iter().copied().take(orders).any(agrees).then_some(Reason::Race { runtime })
     };
     let race = |orders: usize| can_agree(0, orders).or_else(|| can_agree(1, orders));
-
     let absent = both_ways.into_iter().find_map(|way| absent_api(way, line));
-    if let Some(reason) = either(stopped).or_else(|| race(1)) {
+    let swap = Overtaking::of_line(shown, line).map(Overtaking::reason);
+
+    // First, what the traces show at work on this very line. A lane whose usual order agrees is off on a race.
+    let proven = (either(stopped).or_else(|| race(1)))
+        .or_else(|| absent.clone().filter(|(_, sure)| *sure).map(|(reason, _)| reason))
+        .or_else(|| either(rejection))
+        .or_else(|| formatting(shown, line))
+        .or_else(|| error_report(shown, line))
+        .or_else(|| swap.clone().filter(|(_, sure)| *sure).map(|(reason, _)| reason))
+        .or_else(|| either(crash))
+        .or_else(|| can_agree(0, usize::MAX).filter(|_| can_agree(1, usize::MAX).is_some()));
+    if let Some(reason) = proven {
         return (reason, true);
     }
-    if let Some(named @ (_, true)) = absent {
-        return named;
+    if let Some(absent) = absent {
+        return absent;
     }
-    if let Some(reason) = either(rejection).or_else(|| formatting(shown, line)).or_else(|| error_report(shown, line)) {
-        return (reason, true);
-    }
-    let direct = Overtaking::of_line(shown, line);
-    let sure = direct.is_some();
-    if !sure && let Some(reason) = either(crash) {
-        return (reason, true);
-    }
-    match direct.or_else(|| Overtaking::first_before(shown, line)).map(Overtaking::reason) {
-        Some((vague @ (Reason::TimerOrder | Reason::TaskOrder | Reason::IoTurns | Reason::Unknown), _)) => {
-            race(usize::MAX).map(|race| (race, sure)).or(absent).unwrap_or((vague, false))
+    // Then what can be seen, though not why; last, what only may be the cause.
+    let swap = swap.or_else(|| Overtaking::first_before(shown, line).map(Overtaking::reason)).map(|(reason, _)| reason);
+    let same_order = || (swap.is_none() && same_call(shown, line)).then_some(Reason::Value);
+    match either(never_runs).or_else(same_order).or_else(|| either(throws).filter(|_| swap.is_none())) {
+        Some(seen) => (seen, true),
+        None => {
+            let named = swap.filter(|reason| *reason != Reason::Unknown);
+            (named.or_else(|| race(usize::MAX)).unwrap_or(Reason::Unknown), false)
         }
-        Some((reason, true)) if sure => (reason, true),
-        Some((reason, _)) => absent.unwrap_or((reason, false)),
-        None if absent.is_none() && same_call(shown, line) => (Reason::Value, true),
-        None => (absent.or_else(|| Some((either(throws)?, true))))
-            .or_else(|| Some((race(usize::MAX)?, false)))
-            .unwrap_or((Reason::Unknown, false)),
     }
 }
 
@@ -136,9 +145,11 @@ fn absent_api([lane, other]: [&Playback; 2], line: usize) -> Option<(Reason, boo
     })
 }
 
-/// The runtime itself, and no call in the snippet, printed this line.
-fn is_report(lane: &Playback, line: usize) -> bool {
-    lane.trace().console.get(line).is_some_and(|line| line.level == Level::Error) && lane.span_of_line(line).is_none()
+/// The other lane has the callback that prints this line, but cancels it or ends without it.
+fn never_runs([lane, other]: [&Playback; 2], line: usize) -> Option<Reason> {
+    let twin = other.job_with_key(lane.key(lane.job_of_line(line)?))?;
+    (other.callback_of(twin).is_none() && other.trace().end == End::Finished)
+        .then_some(Reason::NeverRuns { runtime: other.trace().runtime })
 }
 
 fn rejection([lane, other]: [&Playback; 2], line: usize) -> Option<Reason> {
@@ -156,11 +167,13 @@ fn crash([lane, _]: [&Playback; 2], line: usize) -> Option<Reason> {
 }
 
 fn throws([lane, other]: [&Playback; 2], line: usize) -> Option<Reason> {
-    (is_report(lane, line) && !is_report(other, line)).then_some(Reason::Throws { runtime: lane.trace().runtime })
+    (lane.is_report(line) && !other.is_report(line)).then_some(Reason::Throws { runtime: lane.trace().runtime })
 }
 
 fn error_report(lanes: [&Playback; 2], line: usize) -> Option<Reason> {
-    (same_call(lanes, line) && lanes.iter().all(|lane| is_report(lane, line))).then_some(Reason::ErrorReport)
+    let [one, other] =
+        lanes.map(|lane| lane.job_of_line(line).filter(|_| lane.is_report(line)).map(|job| lane.key(job)));
+    (one.is_some() && one == other).then_some(Reason::ErrorReport)
 }
 
 fn formatting(lanes: [&Playback; 2], line: usize) -> Option<Reason> {

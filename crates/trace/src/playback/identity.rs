@@ -19,6 +19,8 @@ pub(super) struct Identities {
 impl Identities {
     fn new(trace: &Trace) -> Self {
         let mut keys = vec![0; trace.jobs.len()];
+        // What a job hands down to those that it asks for. Runtimes differ in their hidden steps, so those add nothing.
+        let mut lineages = vec![0; trace.jobs.len()];
         let mut jobs = HashMap::new();
         let mut siblings: HashMap<u64, u32> = HashMap::new();
         for event in &trace.events {
@@ -27,16 +29,17 @@ impl Identities {
                 continue;
             }
             let job = &trace.jobs[id as usize];
+            let parent = job.created_by.map_or(0, |parent| lineages[parent as usize]);
             let origin = if job.kind == JobKind::Script {
                 0
             } else {
-                let parent = job.created_by.map_or(0, |parent| keys[parent as usize]);
                 let (start, end) = job.site.map_or((0, 0), |site| (site.start, site.end));
                 [start, end, job.kind as u32].into_iter().fold(parent, mix)
             };
             let nth = siblings.get(&origin).map_or(0, |nth| nth + 1);
             siblings.insert(origin, nth);
             keys[id as usize] = mix(origin, nth);
+            lineages[id as usize] = if job.kind.is_hidden_step() { parent } else { keys[id as usize] };
             jobs.insert(keys[id as usize], id);
         }
         Self { keys, jobs }

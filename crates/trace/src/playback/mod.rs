@@ -8,7 +8,7 @@ mod stays;
 pub use identity::CallbackKey;
 pub use stays::Contents;
 
-use crate::{Action, Event, EventId, Frame, Job, JobId, Moment, Phase, Queue, Span, Trace};
+use crate::{Action, Event, EventId, Frame, Job, JobId, Level, Moment, Phase, Queue, Span, Trace};
 use identity::Identities;
 use stays::Stays;
 use std::cell::OnceCell;
@@ -188,6 +188,13 @@ impl Playback {
     /// The call that printed a console line.
     pub fn span_of_line(&self, line: usize) -> Option<Span> {
         self.stack_of(*self.prints.get(line)?).last().map(|frame| frame.span)
+    }
+
+    /// Whether the runtime itself printed a console line, to report an error or a warning.
+    pub fn is_report(&self, line: usize) -> bool {
+        self.trace.console.get(line).is_some_and(|printed| {
+            printed.level == Level::Error && (printed.text.starts_with("Uncaught") || self.span_of_line(line).is_none())
+        })
     }
 
     fn stack_of(&self, event: EventId) -> &[Frame] {
