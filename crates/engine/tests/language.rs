@@ -56,7 +56,10 @@ fn new_syntax_and_deep_calls_are_noted() {
 
 #[test]
 fn an_api_that_is_not_modelled_has_its_type_and_stops_the_lane() {
-    assert_eq!(printed("console.log(typeof Worker, typeof indexedDB)", Runtime::Chromium), "function object");
+    assert_eq!(
+        printed("console.log(typeof Worker, typeof indexedDB, 'Blob' in window)", Runtime::Chromium),
+        "function object true"
+    );
     assert_eq!(
         printed("console.log(typeof Worker, typeof WebSocket, typeof Intl)", Runtime::Node10),
         "undefined undefined object"

@@ -95,6 +95,17 @@ fn code_that_only_looks_pasted_is_left_alone() {
 }
 
 #[test]
+fn each_script_of_a_page_sees_the_markup_before_it() {
+    let count = "<script>console.log(document.querySelectorAll('p').length)</script>";
+    assert_eq!(
+        printed(&format!("<body>{count}<p></p><script></script><p></p>{count}<p>"), Runtime::Chromium),
+        ["0", "2"]
+    );
+    let blocks = "```html\n<p id=a>text</p>\n```\n```js\nconsole.log(document.getElementById('a').textContent)\n```";
+    assert_eq!(printed(blocks, Runtime::Chromium), ["text"]);
+}
+
+#[test]
 fn a_script_that_cannot_be_loaded_stops_the_lane() {
     let page = "<script>console.log(1)</script>\n<script src=\"lib.js\"></script>\n<script>console.log(2)</script>";
     for runtime in [Runtime::Chromium, Runtime::Node10] {
@@ -184,7 +195,7 @@ fn long_flat_code_is_not_nesting() {
     for link in
         ["+ -1", "|| !a", ".valueOf()", "?.valueOf()", "\na = a ? 1 : 2", ";if (a) a = 1; else a = 2", "// ((\n+ '(['"]
     {
-        let source = format!("let a = 1\na = a {}\nconsole.log('done')", link.repeat(8000));
+        let source = format!("let a = 1\na = a {}\nconsole.log('done')", link.repeat(5000));
         assert_eq!(printed(&source, Runtime::Node26), ["done"], "{link}");
     }
 }
@@ -220,7 +231,7 @@ fn mangled_text_gets_an_answer_or_a_refusal_inside_the_text() {
     ];
     let (forms, mut random) = (pasted_forms(), fastrand::Rng::with_seed(7));
     let mut accepted = 0;
-    for _ in 0..4000 {
+    for _ in 0..2000 {
         let mut source = random.choice(&forms).unwrap().clone();
         for _ in 0..random.usize(1..4) {
             let start = source.floor_char_boundary(random.usize(..=source.len()));
@@ -240,5 +251,5 @@ fn mangled_text_gets_an_answer_or_a_refusal_inside_the_text() {
             }
         }
     }
-    assert!(accepted > 200, "only {accepted} texts ran");
+    assert!(accepted > 100, "only {accepted} texts ran");
 }

@@ -16,13 +16,7 @@ const MEMBERS: &str = "name status length top parent frames origin event locatio
     sessionStorage postMessage() confirm() prompt() reportError() @message @unhandledrejection @rejectionhandled \
     @pageshow @beforeunload @unload @hashchange @popstate @storage";
 
-const UNMODELLED_VALUES: &str = "caches crypto customElements devicePixelRatio history indexedDB innerHeight \
-    innerWidth pageYOffset screen scrollX scrollY";
-/// They are there for `typeof`, and stop the lane when they are called.
-const UNMODELLED_FUNCTIONS: &str = "Audio Blob BroadcastChannel DOMParser EventSource File FileReader FormData \
-    IntersectionObserver Notification PerformanceObserver ReadableStream Request SharedWorker TaskController \
-    TextDecoder TextEncoder TransformStream URL URLSearchParams WebSocket Worker WritableStream getComputedStyle \
-    matchMedia open scrollBy scrollTo";
+const UNMODELLED_VALUES: &str = "devicePixelRatio innerHeight innerWidth pageYOffset scrollX scrollY";
 
 static LOCATION: Interface = Interface {
     name: "Location",
@@ -57,13 +51,7 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
         let is_named = move |name: &&str| host.program.may_name(&name.trim_end_matches("()").replace('@', "on"));
         names.split_ascii_whitespace().filter(is_named)
     };
-    named(MEMBERS).chain(named(UNMODELLED_VALUES)).try_for_each(|member| WINDOW.define(host, globals, member))?;
-    for name in named(UNMODELLED_FUNCTIONS) {
-        let function = host.function(name, move |_| Err(host.unsupported(name)))?;
-        host.make_class(&function, &host.object()?)?;
-        host.define(globals, name, &function, false)?;
-    }
-    Ok(())
+    named(MEMBERS).chain(named(UNMODELLED_VALUES)).try_for_each(|member| WINDOW.define(host, globals, member))
 }
 
 fn post_message(member: &Member) -> Result<()> {

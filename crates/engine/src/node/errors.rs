@@ -1,8 +1,8 @@
 //! Node's error objects.
 
 use super::members::is_nullish;
-use crate::console;
 use crate::host::HostRef;
+use crate::{console, language};
 use rquickjs::{Error, Exception, Object, Result, Value};
 
 /// Linux's numbers, with libuv's words.
@@ -37,6 +37,10 @@ pub(super) fn coded<'js>(host: HostRef<'js>, code: &str, message: &str) -> Resul
         let name = format!("{}Error [{code}]", if is_type_error { "Type" } else { "" });
         host.define(&error, "name", &host.value(name)?, false)?;
     }
+    if host.version() >= 12 {
+        let heading = language::heading(host, &error)?.replacen(':', &format!(" [{code}]:"), 1);
+        host.define(&error, "stack", &host.value(heading + &language::frames(host, &error))?, false)?;
+    }
     if host.version() >= 10 {
         host.define(&error, "code", &host.value(code)?, host.version() >= 12)?;
     }
@@ -47,12 +51,12 @@ pub(super) fn throw<'js>(host: HostRef<'js>, error: Result<Value<'js>>) -> Error
     error.map_or_else(|failure| failure, |error| host.ctx.throw(error))
 }
 
-pub(super) fn throw_coded(host: HostRef, code: &str, message: &str) -> Error {
+pub fn throw_coded(host: HostRef, code: &str, message: &str) -> Error {
     throw(host, coded(host, code, message))
 }
 
 /// `expected` follows "must be", as in "of type string".
-pub(super) fn wrong_type<'js>(host: HostRef<'js>, name: &str, expected: &str, value: &Value<'js>) -> Error {
+pub fn wrong_type<'js>(host: HostRef<'js>, name: &str, expected: &str, value: &Value<'js>) -> Error {
     let error = received(host, value).and_then(|received| {
         coded(host, "ERR_INVALID_ARG_TYPE", &format!("The \"{name}\" argument must be {expected}. Received {received}"))
     });

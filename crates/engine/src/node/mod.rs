@@ -23,6 +23,7 @@ mod util;
 mod waiting;
 pub mod web;
 
+pub use errors::{throw_coded, wrong_type};
 pub use event_loop::run;
 pub use main_module::filename;
 pub use rejections::{on_handled_late, on_unhandled_rejection};

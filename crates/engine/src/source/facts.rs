@@ -10,7 +10,7 @@ pub struct Facts {
     pub sites: Vec<Span>,
     /// The heads of `for await` loops, each with the end of its body.
     pub async_loops: Vec<(Span, u32)>,
-    /// Each name that is read, as a variable or a property, with its first and last place.
+    /// Each name that is read, as a variable or a property, or could be through a string, with its first and last place.
     pub names: BTreeMap<String, (Span, Span)>,
     /// The loops that a clock could end.
     pub open_loops: Vec<Span>,

@@ -353,6 +353,13 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         }
     }
 
+    /// As in `'Worker' in window` and `window['fetch']`.
+    fn visit_string_literal(&mut self, it: &StringLiteral<'a>) {
+        if oxc_syntax::identifier::is_identifier_name(&it.value) {
+            self.note_name(&it.value, it.span);
+        }
+    }
+
     fn visit_big_int_literal(&mut self, it: &BigIntLiteral<'a>) {
         self.note_syntax("1n", 10, it.span);
     }

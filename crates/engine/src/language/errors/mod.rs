@@ -1,17 +1,15 @@
 //! Errors as real runtimes word them. QuickJS's own are reworded when a snippet or its reader first looks at them.
 
-mod callbacks;
 mod fault;
 mod messages;
-
-pub use callbacks::not_a_callback;
 
 use super::stack;
 use crate::console::inspect;
 use crate::host::{HostRef, Tag};
+use crate::node;
 use crate::quickjs::{self, Slot};
 use fault::Fault;
-use rquickjs::{Object, Result, Value};
+use rquickjs::{Error, Object, Result, Value};
 
 pub(super) fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
     host.method(probes, "error", move |call| {
@@ -58,6 +56,16 @@ fn reword<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<()> {
     match fault.with_names(&message)?.or_else(|| messages::translate(host, &message)) {
         Some(message) => host.define(&error, "message", &host.value(message)?, false),
         None => Ok(()),
+    }
+}
+
+/// What an API throws when its callback is no function.
+pub fn not_a_callback<'js>(host: HostRef<'js>, received: &Value<'js>) -> Error {
+    match host.runtime.node_version() {
+        None => host.type_error("The callback provided as parameter 1 is not a function."),
+        Some(..10) => host.type_error("\"callback\" argument must be a function"),
+        Some(..12) => node::throw_coded(host, "ERR_INVALID_CALLBACK", "Callback must be a function"),
+        Some(_) => node::wrong_type(host, "callback", "of type function", received),
     }
 }
 

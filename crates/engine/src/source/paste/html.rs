@@ -56,7 +56,8 @@ impl Cleaned {
             return Ok(());
         }
         let find = |from: usize, needle| lower[from..].find(needle).map_or(lower.len(), |at| from + at);
-        let (mut at, mut markup_from, mut code_end) = (find(0, "<"), 0, 0);
+        let (mut at, mut code_end) = (find(0, "<"), 0);
+        self.page.html += &text[at..];
         while at < text.len() {
             if let Some((_, closing)) = INERT.iter().find(|(opening, _)| opens(&lower[at..], opening)) {
                 at = find(find(at, closing), "<");
@@ -74,19 +75,17 @@ impl Cleaned {
             let kind = attribute("type").unwrap_or_default().to_ascii_lowercase();
             let is_code =
                 kind.is_empty() || kind == "module" || kind.ends_with("/javascript") || kind.ends_with("/ecmascript");
-            if is_code && attribute("nomodule").is_none() {
-                self.page.html += &text[markup_from..at];
+            if is_code && attribute("nomodule").is_none() && (!body.is_empty() || attribute("src").is_some()) {
                 let code = attribute("src").map_or(body, |address| {
                     self.external.push((at..at + length, address.to_owned()));
                     at..at
                 });
                 self.end_script(code_end..code.start);
                 self.scripts.push((code.clone(), kind == "module"));
-                (markup_from, code_end) = (after, code.end);
+                code_end = code.end;
             }
             at = find(after, "<");
         }
-        self.page.html += &text[markup_from..];
         self.end_script(code_end..text.len());
         if self.scripts.is_empty() { Err(ProblemKind::NoScript) } else { Ok(()) }
     }
