@@ -8,7 +8,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { basename, join, relative, resolve } from "node:path";
 
 const site = process.env.TRUNK_STAGING_DIR;
-const PAGES = ["index.html"];
+const PAGES = ["index.html", "embed.html"];
 const SOURCE = /"((?:web\/|staged:)[^"]+)"/g;
 
 if (!existsSync("node_modules")) execSync("npm ci", { stdio: "inherit" });
@@ -63,6 +63,8 @@ async function bundle(entryPoints, options) {
 }
 
 await bundle(["web/glue/worker.ts"]);
+// Other people's pages name the widget's loader, so its address never changes.
+await bundle({ embed: "web/widget/loader.ts" }, { outdir: site, entryNames: "[name]", format: "iife", minify: true });
 
 // Told to inject no script, Trunk leaves the app's own link in the page.
 const readPage = (page) => readFileSync(page, "utf8").replace(/<link data-trunk[^>]*>/, "");
@@ -79,4 +81,5 @@ for (const [page, html] of pages) {
     html.replace(SOURCE, (_, name) => `"${addresses.get(locate(name))}"`),
   );
 }
-for (const file of readdirSync(site).filter((name) => /^tickline[-_](app|worker)/.test(name))) rmSync(join(site, file));
+for (const file of readdirSync(site).filter((name) => /^tickline[-_](app|worker|export)/.test(name)))
+  rmSync(join(site, file));

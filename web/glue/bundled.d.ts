@@ -15,6 +15,7 @@ declare module "*.wasm" {
 declare module "staged:tickline-app.js" {
   export default function init(options: { module_or_path: URL }): Promise<unknown>;
   export function mountPlayground(root: Element): Promise<void>;
+  export function mountFrame(root: Element, host: unknown): void;
 }
 
 declare module "staged:tickline-worker.js" {

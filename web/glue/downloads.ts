@@ -1,4 +1,4 @@
-// What loads behind the page: the engine, the messages and the lessons.
+// What loads behind the page: the engine, the messages, the lessons and the exporters.
 
 import english from "messages:en";
 import chinese from "messages:zh";
@@ -24,6 +24,10 @@ export function fetchMessages(language: string): Promise<string> {
 /** `address` is from the site's root. */
 export async function fetchJson(address: string): Promise<unknown> {
   return (await download(beside(`../${address}`))).json();
+}
+
+export async function loadExporters(): Promise<unknown> {
+  return (await import("../export/export")).load();
 }
 
 let early: Worker | undefined;

@@ -23,11 +23,19 @@ export interface Surface {
 }
 
 export class Editor implements Surface {
+  /** Lets a page show something lighter where the code is only read. */
+  static standIn?: (parent: HTMLElement, listeners: Listeners) => Surface | undefined;
+
   #surface: Surface;
   #marks: Mark[] = [];
   #pending: Mark[] = [];
 
   constructor(parent: HTMLElement, edit: Listeners["edit"], point: Listeners["point"], pick: Listeners["pick"]) {
+    const standIn = Editor.standIn?.(parent, { edit, point, pick });
+    if (standIn) {
+      this.#surface = standIn;
+      return;
+    }
     const area = document.createElement("textarea");
     area.className = "plain-code";
     area.spellcheck = false;

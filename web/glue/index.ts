@@ -1,6 +1,6 @@
-// Everything that the app's Rust imports; web/app/src/glue.rs declares the same list.
+// Everything that the app's Rust imports; web/app/src declares the same list.
 
-export { fetchJson, fetchMessages, startWorker } from "./downloads";
+export { fetchJson, fetchMessages, loadExporters, startWorker } from "./downloads";
 export { Editor } from "./editor";
 export { glide, steady } from "./motion";
 export { copyText, formatTime, isDark, onTransportKey, setFragment, watchSize } from "./page";

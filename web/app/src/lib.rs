@@ -5,7 +5,9 @@
 
 mod driver;
 mod engine;
+mod frame;
 mod glue;
 mod parts;
 mod playground;
+mod publish;
 mod view;

@@ -8,6 +8,7 @@ mod lane;
 mod player;
 pub mod quiz;
 pub mod text;
+pub mod widget;
 
 pub use action::*;
 pub use lane::*;

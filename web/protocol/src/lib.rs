@@ -2,6 +2,8 @@
 //!
 //! It knows nothing of the engine or the screen. Both ends are always built together, so nothing here is versioned.
 
+pub mod export;
+
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tickline_trace::{Choices, Problem, Runtime, SourceKind, Trace};

@@ -4,6 +4,7 @@ use super::dialogs::with_code;
 use super::{Message, Notice, Panel, Playground, on};
 use crate::parts::cards::{self, card, paragraph};
 use crate::parts::{editor::Editor, lanes::Lanes, quiz, transport};
+use crate::publish::Publish;
 use crate::view::{View, button, classed, control, element, icon, icon_button, icons, list, rich, select};
 use tickline_draw::explain;
 use tickline_model::{Action, text};
@@ -66,7 +67,7 @@ impl Playground {
             classed("h1", "", "Tickline".into()),
             classed("div", "tools learning", list([lessons, quiz, add_lane.unwrap_or_default()])),
             classed("div", "tools preferences", list([language, theme])),
-            classed("div", "tools sharing", list([share])),
+            classed("div", "tools sharing", list([html! { <Publish ..view.clone() /> }, share])),
         ];
         classed("header", "toolbar", list(groups))
     }
