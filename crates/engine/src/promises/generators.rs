@@ -4,8 +4,8 @@
 //! (await/requests-after-the-end). A generator answers a request as the last act of a job, so passing the next one
 //! on at the end of that job keeps the standard's order.
 
-use super::{Deferred, old_v8};
-use crate::host::{Call, Host, HostRef};
+use super::{Deferred, iterators, old_v8};
+use crate::host::{Host, HostRef};
 use crate::quickjs::{self, Address};
 use rquickjs::{Object, Result, Value};
 use std::collections::{HashMap, VecDeque};
@@ -16,6 +16,10 @@ pub(super) struct Requests<'js> {
     generators: HashMap<Address, Generator<'js>>,
     /// Those with requests that the host answers.
     backlogged: Vec<Address>,
+    /// The class ids of generators and of async generators.
+    classes: [u32; 2],
+    /// QuickJS's own `return`.
+    finish: Option<Value<'js>>,
 }
 
 struct Generator<'js> {
@@ -23,56 +27,89 @@ struct Generator<'js> {
     /// QuickJS's promise for the request under way; `None` while the call that makes it runs.
     answer: Option<Value<'js>>,
     /// The promise that the snippet got for that request, if it had to wait.
-    promised: Option<Deferred<'js>>,
+    promised: Option<Promised<'js>>,
     waiting: VecDeque<Request<'js>>,
 }
 
 struct Request<'js> {
     method: Value<'js>,
     argument: Value<'js>,
-    promised: Deferred<'js>,
+    promised: Promised<'js>,
+}
+
+#[derive(Clone)]
+struct Promised<'js> {
+    deferred: Deferred<'js>,
+    /// It is for the final value alone, not for a result.
+    gives_value: bool,
 }
 
 pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
     let sample: Object = quickjs::evaluate(&host.ctx, "(async function* () {})()", c"")?.get()?;
     let class = quickjs::class_id(&sample);
+    let sync_class = quickjs::class_id(&quickjs::evaluate(&host.ctx, "(function* () {})()", c"")?);
     let prototype = sample.get_prototype().and_then(|own| own.get_prototype()).ok_or(rquickjs::Error::Unknown)?;
+    let requests = Requests { classes: [sync_class, class], finish: prototype.get("return")?, ..Requests::default() };
+    host.promises.generators.replace(requests);
     for name in ["next", "return", "throw"] {
         let original: Value = prototype.get(name)?;
         let awaits_slowly = name == "return" && host.runtime.await_steps() != AwaitSteps::Direct;
         let native = host.native(move |call| match call.arg(0) {
             _ if quickjs::class_id(&call.this) != class => quickjs::call(&original, &call.this, &call.args),
-            argument if awaits_slowly => request(call, &original, old_v8::disguise(host, argument)?),
-            argument => request(call, &original, argument),
+            argument if awaits_slowly => request(host, &call.this, &original, old_v8::disguise(host, argument)?, false),
+            argument => request(host, &call.this, &original, argument, false),
         });
         host.define(&prototype, name, &quickjs::function(&host.ctx, native, name, 1, None)?, false)?;
     }
     Ok(())
 }
 
-fn request<'js>(call: &Call<'js>, method: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
-    let (host, address) = (call.host, quickjs::address(&call.this));
-    let requests = &host.promises.generators;
+pub(super) fn is_generator<'js>(host: HostRef<'js>, value: &Value<'js>) -> bool {
+    value.is_object() && host.promises.generators.borrow().classes.contains(&quickjs::class_id(value))
+}
+
+/// Like `generator.return(argument)`, but the promise is for the value in the result.
+pub(super) fn final_value<'js>(host: HostRef<'js>, generator: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
+    let finish = host.promises.generators.borrow().finish.clone().ok_or(rquickjs::Error::Unknown)?;
+    request(host, generator, &finish, argument, true)
+}
+
+fn request<'js>(
+    host: HostRef<'js>,
+    object: &Value<'js>,
+    method: &Value<'js>,
+    argument: Value<'js>,
+    gives_value: bool,
+) -> Result<Value<'js>> {
+    let (requests, address) = (&host.promises.generators, quickjs::address(object));
     let is_busy = requests.borrow().generators.get(&address).is_some_and(|generator| {
         let is_answered = generator.answer.as_ref().and_then(quickjs::promise_outcome).is_some();
         !is_answered || generator.promised.is_some() || !generator.waiting.is_empty()
     });
     if !is_busy {
-        let idle = Generator { object: call.this.clone(), answer: None, promised: None, waiting: VecDeque::new() };
+        let idle = Generator { object: object.clone(), answer: None, promised: None, waiting: VecDeque::new() };
         requests.borrow_mut().generators.insert(address, idle);
+    }
+    if !is_busy && !gives_value {
         let answer = forward(host, address, method, argument)?;
         answer_waiting(host, address)?;
         return Ok(answer);
     }
-    let promised = host.deferred()?;
-    let Requests { generators, backlogged } = &mut *requests.borrow_mut();
-    if let Some(generator) = generators.get_mut(&address) {
-        generator.waiting.push_back(Request { method: method.clone(), argument, promised: promised.clone() });
+    let promised = Promised { deferred: host.deferred()?, gives_value };
+    let promise = promised.deferred.promise.clone();
+    let mut borrowed = requests.borrow_mut();
+    if !borrowed.backlogged.contains(&address) {
+        borrowed.backlogged.push(address);
     }
-    if !backlogged.contains(&address) {
-        backlogged.push(address);
+    let Some(generator) = borrowed.generators.get_mut(&address) else { return Ok(promise) };
+    if is_busy {
+        generator.waiting.push_back(Request { method: method.clone(), argument, promised });
+    } else {
+        generator.promised = Some(promised);
+        drop(borrowed);
+        quickjs::mark_handled(&forward(host, address, method, argument)?);
     }
-    Ok(promised.promise)
+    Ok(promise)
 }
 
 fn forward<'js>(host: HostRef<'js>, address: Address, method: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
@@ -98,8 +135,12 @@ fn answer_waiting(host: HostRef, address: Address) -> Result<()> {
             borrowed.backlogged.retain(|&other| other != address);
         }
         drop(borrowed);
-        if let Some(promised) = promised {
-            promised.settle(outcome)?;
+        match (promised, outcome) {
+            (Some(Promised { deferred, gives_value: true }), Ok(result)) => {
+                deferred.resolve(iterators::value_if_final(host, &result)?)?;
+            }
+            (Some(promised), outcome) => promised.deferred.settle(outcome)?,
+            (None, _) => {}
         }
         let Some(next) = next else { return Ok(()) };
         quickjs::mark_handled(&forward(host, address, &next.method, next.argument)?);

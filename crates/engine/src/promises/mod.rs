@@ -1,7 +1,7 @@
 //! Promises and async functions are QuickJS's own. This module watches them, and adds the steps of older V8s.
 
 mod generators;
-mod old_iterators;
+mod iterators;
 mod old_v8;
 mod queue;
 mod reactions;
@@ -139,10 +139,10 @@ pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
         }
         if steps == AwaitSteps::WrapAndCopy { old_v8::copy_result(host, result) } else { Ok(result) }
     })?;
-    host.method(probes, "iterate", move |call| match steps {
-        AwaitSteps::Direct => Ok(call.arg(0)),
-        _ => old_iterators::wrap(host, call.arg(0), host.program.probe_site(&call.arg(1)), call.args.len() > 2),
-    })
+    host.method(probes, "iterate", move |call| {
+        iterators::wrap(host, call.arg(0), host.program.probe_site(&call.arg(1)), call.args.len() > 2)
+    })?;
+    host.set(probes, "awaitsAtEnd", steps != AwaitSteps::Direct)
 }
 
 /// Chromium's `Promise.try` ends in `Promise.resolve`, so a returned promise costs no steps

@@ -183,6 +183,12 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
             self.note_syntax("async function*", 10, it.span);
         }
         self.inside(it.r#async, it.generator, |walker| walk::walk_function(walker, it, flags));
+        // Old V8 ends an async generator with `return undefined`, which awaits.
+        if let Some(body) = it.body.as_ref().filter(|_| it.r#async && it.generator) {
+            self.found
+                .edits
+                .insert(body.span.end - 1, format!(";if ({}.awaitsAtEnd) return void 0", self.reading.probes));
+        }
     }
 
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
