@@ -5,6 +5,7 @@
 mod arguments;
 mod fonts;
 mod json;
+mod lanes;
 mod render;
 mod share;
 mod snippet;

@@ -1,15 +1,16 @@
 //! Reads a snippet and runs it, or says where it is wrong.
 
 use crate::arguments::Input;
-use crate::{Catalogue, Refusal};
+use crate::{Catalogue, Refusal, lanes};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 use tickline_draw::export::{Lane, Report};
 use tickline_draw::typeset::{shorten, visible};
 use tickline_draw::{Words, explain};
-use tickline_engine::{Orders, Program, Progress, Search};
+use tickline_engine::{Orders, Program, Watchdog};
 use tickline_trace::limits::SOURCE_BYTES;
 use tickline_trace::{Playback, Problem, ProblemKind, Runtime, SourceKind};
 
@@ -24,6 +25,7 @@ pub struct Snippet {
     /// Each once, in the order given.
     pub runtimes: Vec<Runtime>,
     program: Program,
+    watchdog: Arc<Watchdog>,
 }
 
 impl Snippet {
@@ -51,25 +53,13 @@ impl Snippet {
                 runtimes.push(*runtime);
             }
         }
-        Ok(Self { source: source.into_owned(), kind, runtimes, program })
+        let watchdog = lanes::watchdog();
+        let program = program.watched_by(watchdog.clone());
+        Ok(Self { source: source.into_owned(), kind, runtimes, program, watchdog })
     }
 
-    /// Only the usual order keeps its events, as no other is played here and they take most of the memory.
     pub fn orders(&self, runtime: Runtime) -> Orders {
-        let mut search = Search::new(self.program.clone(), runtime);
-        let mut traces = Vec::new();
-        loop {
-            match search.step() {
-                Progress::Found(mut trace) => {
-                    if !traces.is_empty() {
-                        trace.events = Vec::new();
-                    }
-                    traces.push(*trace);
-                }
-                Progress::Searching => {}
-                Progress::Done { complete } => return Orders { traces, complete },
-            }
-        }
+        lanes::orders(&self.program, &self.watchdog, runtime)
     }
 
     /// Runs every lane, and hands the compared runs to `write`.

@@ -12,7 +12,9 @@ mod promises;
 mod quickjs;
 mod search;
 mod source;
+mod watchdog;
 mod web;
 
 pub use program::{Program, prepare};
 pub use search::{Orders, Progress, Search};
+pub use watchdog::Watchdog;

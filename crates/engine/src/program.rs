@@ -2,14 +2,15 @@
 
 use crate::host::{Flow, Host, HostRef, Run};
 use crate::source::{self, Facts, Lines, Page, Reading, Script};
+use crate::watchdog::{Deadline, Watchdog};
 use crate::{browser, console, language, node, promises, quickjs};
 use rquickjs::Value;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
-use tickline_trace::{Departure, Loaded, Problem, ProblemKind, Runtime, SourceKind, Span, Trace, limits};
+use tickline_trace::{Departure, End, Loaded, Problem, ProblemKind, Runtime, SourceKind, Span, Trace, limits};
 
 #[derive(Clone)]
-pub struct Program(Arc<Prepared>);
+pub struct Program(Arc<Prepared>, Option<Arc<Watchdog>>);
 
 struct Prepared {
     text: String,
@@ -55,7 +56,7 @@ fn read(source: &str, kind: SourceKind) -> Result<Program, Problem> {
         return Err(reading.syntax_problem(offset..end, message));
     }
     let facts = reading.facts;
-    Ok(Program(Arc::new(Prepared { text: cleaned.text, lines, probes, whole, parts, page: cleaned.page, facts })))
+    Ok(Program(Arc::new(Prepared { text: cleaned.text, lines, probes, whole, parts, page: cleaned.page, facts }), None))
 }
 
 /// A name that the source cannot hold, since it would have to hold its own hash.
@@ -77,6 +78,14 @@ fn early_error(script: &Script) -> Option<(u32, String)> {
 }
 
 impl Program {
+    pub fn watched_by(self, watchdog: Arc<Watchdog>) -> Self {
+        Self(self.0, Some(watchdog))
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Deadline> {
+        self.1.as_ref().map(|watchdog| watchdog.deadline())
+    }
+
     /// Replays one order.
     pub fn run(&self, runtime: Runtime, choices: &[Departure]) -> Trace {
         self.execute(runtime, choices, true).trace
@@ -88,14 +97,18 @@ impl Program {
     }
 
     pub(crate) fn execute(&self, runtime: Runtime, choices: &[Departure], tracing: bool) -> Run {
-        quickjs::with_host(
+        let run = quickjs::with_host(
             |ctx, meter| Host::new(ctx, meter, self.clone(), runtime, choices, tracing),
             |host| {
                 // The host knows why a run halted.
                 let _ = self.start(host);
                 host.finish()
             },
-        )
+        );
+        if let (Some(watchdog), End::Limit { .. }) = (&self.1, &run.trace.end) {
+            watchdog.note_limit();
+        }
+        run
     }
 
     fn start(&self, host: HostRef) -> Flow {

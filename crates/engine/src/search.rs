@@ -77,7 +77,9 @@ impl Search {
         if self.decisions.insert(run.exploration.decisions) {
             run.exploration.suggestions.iter().for_each(|&suggestion| self.extend(&plan, suggestion));
         }
-        if !self.output_keys.insert(run.output_key) || plan.is_empty() {
+        // Where a run is cut says nothing of its order.
+        let is_cut = matches!(run.trace.end, End::Limit { .. });
+        if !self.output_keys.insert(run.output_key) || plan.is_empty() || is_cut {
             return Progress::Searching;
         }
         let trace = self.run(&plan, true).trace;

@@ -26,6 +26,27 @@ pub struct Trace {
     pub uncaught: bool,
 }
 
+impl Trace {
+    /// A run in which nothing has happened.
+    pub fn empty(runtime: Runtime) -> Self {
+        Self {
+            runtime,
+            loaded: Loaded::Script,
+            choices: Vec::new(),
+            causes: Vec::new(),
+            events: Vec::new(),
+            jobs: Vec::new(),
+            stacks: vec![Vec::new()],
+            names: Vec::new(),
+            console: Vec::new(),
+            notes: Vec::new(),
+            click_targets: Vec::new(),
+            end: End::Finished,
+            uncaught: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub action: Action,

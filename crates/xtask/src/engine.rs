@@ -30,7 +30,7 @@ impl Engine {
         if let Some(cli) = cli {
             return Ok(Self { cli: which::which(cli).with_context(|| format!("{} is no program", cli.display()))? });
         }
-        cargo().args(["build", "--bin", "tickline"]).run()?;
+        cargo().args(["build", "--package", "tickline"]).run()?;
         Ok(Self { cli: Metadata::members()?.target_directory.join(format!("debug/tickline{EXE_SUFFIX}")) })
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Flow, Host};
 use crate::Program;
+use crate::watchdog::Deadline;
 use std::cell::Cell;
 use tickline_trace::{AwaitSteps, Limit, Runtime, limits};
 
@@ -13,6 +14,7 @@ const MOST_TURNS: usize = 4 * limits::CALLBACKS;
 
 pub(super) struct Progress {
     most_jobs: usize,
+    deadline: Option<Deadline>,
     turns: Cell<usize>,
     /// How many jobs had started when this turn began.
     turn_began: Cell<usize>,
@@ -28,7 +30,7 @@ impl Progress {
         } else {
             limits::CALLBACKS
         };
-        Self { most_jobs, turns: Cell::new(0), turn_began: Cell::new(0) }
+        Self { most_jobs, deadline: program.deadline(), turns: Cell::new(0), turn_began: Cell::new(0) }
     }
 }
 
@@ -43,11 +45,19 @@ impl<'js> Host<'js> {
 
     pub(super) fn count_jobs(&'js self) -> Flow {
         let started = self.recorder.borrow().started;
-        if started <= self.progress.most_jobs {
-            return Ok(());
+        if started > self.progress.most_jobs { Err(self.cut(self.kind_of_endless())) } else { Ok(()) }
+    }
+
+    pub(super) fn check_deadline(&self) {
+        if self.progress.deadline.is_some_and(Deadline::has_passed) {
+            let is_one_job = self.meter.is_job_long() || self.recorder.borrow().started < JOBS_SHOWN;
+            self.meter.exceed(if is_one_job { Limit::Fuel } else { self.kind_of_endless() });
         }
-        let is_one_turn = started - self.progress.turn_began.get() > started / 2;
-        Err(self.cut(if is_one_turn { Limit::Starved } else { Limit::Endless }))
+    }
+
+    fn kind_of_endless(&self) -> Limit {
+        let started = self.recorder.borrow().started;
+        if started - self.progress.turn_began.get() > started / 2 { Limit::Starved } else { Limit::Endless }
     }
 
     /// Cuts an interval that nothing in the source can stop, once it has shown what it does.

@@ -47,7 +47,11 @@ impl Meter {
     pub fn poll(&self) -> Option<f64> {
         self.spend(FUEL_PER_POLL);
         self.polls_in_job.set(self.polls_in_job.get() + 1);
-        (self.polls_in_job.get() > FREE_POLLS).then_some(MS_PER_POLL)
+        self.is_job_long().then_some(MS_PER_POLL)
+    }
+
+    pub fn is_job_long(&self) -> bool {
+        self.polls_in_job.get() > FREE_POLLS
     }
 
     pub fn start_job(&self) {

@@ -152,6 +152,7 @@ impl<'js> Host<'js> {
         if let (Some(ms), Ok(mut clock)) = (self.meter.poll(), self.clock.try_borrow_mut()) {
             clock.advance(ms);
         }
+        self.check_deadline();
         self.check().is_err()
     }
 

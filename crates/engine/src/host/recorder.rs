@@ -4,7 +4,7 @@ use super::StackId;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use tickline_trace::{
-    Action, Cause, Departure, End, Event, EventId, Frame, Job, JobId, JobKind, Limit, Line, Loaded, Phase, Queue, Race,
+    Action, Cause, Departure, End, Event, EventId, Frame, Job, JobId, JobKind, Limit, Line, Phase, Queue, Race,
     Runtime, Span, Trace,
 };
 
@@ -49,23 +49,8 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(runtime: Runtime, tracing: bool) -> Self {
-        let trace = Trace {
-            runtime,
-            loaded: Loaded::Script,
-            choices: Vec::new(),
-            causes: Vec::new(),
-            events: Vec::new(),
-            jobs: Vec::new(),
-            stacks: vec![Vec::new()],
-            names: Vec::new(),
-            console: Vec::new(),
-            notes: Vec::new(),
-            click_targets: Vec::new(),
-            end: End::Finished,
-            uncaught: false,
-        };
         Self {
-            trace,
+            trace: Trace::empty(runtime),
             phase: if runtime.is_node() { Phase::Main } else { Phase::Task },
             running: None,
             started: 0,

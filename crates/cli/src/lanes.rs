@@ -1,0 +1,53 @@
+//! Searches one runtime, within the time that the command promises.
+
+use crate::STACK_BYTES;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+use tickline_engine::{Orders, Program, Progress, Search, Watchdog};
+use tickline_trace::{End, Limit, Runtime, Trace};
+
+/// For one run. An unoptimised build is many times slower.
+const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_100.0 };
+/// How long a run gets to notice that its time is up, as a share of that time.
+const GRACE: f64 = 0.2;
+
+pub fn watchdog() -> Arc<Watchdog> {
+    static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    Arc::new(Watchdog::new(|| BEGAN.elapsed().as_secs_f64() * 1000.0, PATIENCE_MS))
+}
+
+/// Only the usual order keeps its events, as no other is played here and they take most of the memory.
+pub fn orders(program: &Program, watchdog: &Watchdog, runtime: Runtime) -> Orders {
+    let (sender, steps) = channel();
+    let mut search = Search::new(program.clone(), runtime);
+    let patience = Duration::from_secs_f64(watchdog.patience_ms() * (1.0 + GRACE) / 1000.0);
+    // A built-in cannot be interrupted, so the search has a thread that can be left behind.
+    let searcher = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        loop {
+            let step = search.step();
+            let is_last = matches!(step, Progress::Done { .. });
+            if sender.send(step).is_err() || is_last {
+                return;
+            }
+        }
+    });
+    searcher.expect("the system has room for a thread");
+    let mut traces = Vec::new();
+    loop {
+        match steps.recv_timeout(patience) {
+            Ok(Progress::Found(trace)) if traces.is_empty() => traces.push(*trace),
+            Ok(Progress::Found(trace)) => traces.push(Trace { events: Vec::new(), ..*trace }),
+            Ok(Progress::Searching) => {}
+            Ok(Progress::Done { complete }) => return Orders { traces, complete },
+            Err(RecvTimeoutError::Disconnected) => panic!("the engine failed on {}", runtime.id()),
+            Err(RecvTimeoutError::Timeout) => {
+                watchdog.note_limit();
+                if traces.is_empty() {
+                    traces.push(Trace { end: End::Limit { limit: Limit::Fuel, span: None }, ..Trace::empty(runtime) });
+                }
+                return Orders { traces, complete: false };
+            }
+        }
+    }
+}
