@@ -1,7 +1,7 @@
 //! `readyState`, `DOMContentLoaded` and `load`.
 
 use super::event_loop::{self, Priority, Task};
-use super::{dom, timers};
+use super::{dom, scripts, timers};
 use crate::host::{Flow, HostRef};
 use crate::web::{self, EVENT, Slots, target};
 use rquickjs::Result;
@@ -27,33 +27,49 @@ pub(super) fn set_ready_state(host: HostRef, state: &str) -> Flow {
     })
 }
 
-fn post<'js>(host: HostRef<'js>, overtakes: bool, steps: Box<dyn FnOnce() -> Flow + 'js>) {
+fn post(host: HostRef, overtakes: bool, steps: fn(HostRef) -> Flow) {
     timers::before_other_task(host);
     let priority = if overtakes { Priority::Loading } else { Priority::Normal };
-    host.browser.tasks.borrow_mut().push(priority, Task::Steps(steps));
+    host.browser.tasks.borrow_mut().push(priority, Task::Steps(Box::new(move || steps(host))));
 }
 
-/// Chromium usually finishes loading ahead of the tasks that the scripts have queued, and Firefox after them.
-pub(super) fn finish(host: HostRef) -> Flow {
+/// Asks only if some task is there to be overtaken.
+fn usually_overtakes(host: HostRef) -> bool {
+    timers::before_other_task(host);
+    let has_tasks = !host.browser.tasks.borrow().is_empty();
+    !(has_tasks && host.departs(Race::TaskBeforeLoad, None, true))
+}
+
+fn become_interactive(host: HostRef) -> Flow {
+    set_ready_state(host, "interactive")?;
+    scripts::run_modules(host)?;
     if !is_watched(host) {
         return set_ready_state(host, "complete");
     }
-    let overtakes = move || {
-        let is_firefox = host.runtime == Runtime::Firefox;
-        let has_tasks = !host.browser.tasks.borrow().is_empty();
-        !is_firefox && !(has_tasks && host.departs(Race::TaskBeforeLoad, None, true))
-    };
-    let load = move || {
-        set_ready_state(host, "complete")?;
-        event_loop::run_steps(host, || {
-            ["load", "pageshow"].iter().try_for_each(|kind| fire(&Slots::global(host)?, kind, &[]))
-        })
-    };
-    let content_loaded = move || {
-        event_loop::run_steps(host, || fire(&dom::document(host)?, "DOMContentLoaded", &["bubbles"]))?;
-        post(host, overtakes(), Box::new(load));
-        Ok(())
-    };
-    post(host, overtakes(), Box::new(content_loaded));
+    // Chromium usually gets here ahead of the tasks that the scripts have queued, and Firefox after them.
+    post(host, host.runtime != Runtime::Firefox && usually_overtakes(host), content_loaded);
     Ok(())
+}
+
+fn content_loaded(host: HostRef) -> Flow {
+    event_loop::run_steps(host, || fire(&dom::document(host)?, "DOMContentLoaded", &["bubbles"]))?;
+    let html = &host.program.page().html;
+    let may_wait = host.runtime == Runtime::Firefox || html.contains("src=") || html.contains("<link");
+    post(host, !may_wait || usually_overtakes(host), load);
+    Ok(())
+}
+
+fn load(host: HostRef) -> Flow {
+    set_ready_state(host, "complete")?;
+    let tell = |kind| fire(&Slots::global(host)?, kind, &[]);
+    event_loop::run_steps(host, || tell("load").and_then(|()| tell("pageshow")))
+}
+
+/// All that follows the page's last classic script.
+pub(super) fn finish(host: HostRef) -> Flow {
+    if host.runtime == Runtime::Firefox && is_watched(host) && !usually_overtakes(host) {
+        post(host, false, become_interactive);
+        return Ok(());
+    }
+    become_interactive(host)
 }

@@ -11,7 +11,7 @@ mod timers;
 mod window;
 mod xhr;
 
-pub use dom::event_path;
+pub use dom::{describe_node, event_path};
 pub use errors::{on_handled_late, report};
 pub use event_loop::{checkpoint, queue_task, run};
 pub use timers::after;

@@ -17,20 +17,25 @@ pub(super) fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<(
 /// Classic scripts run as the parser meets them, and modules once it has finished.
 pub(super) fn run(host: HostRef) -> Flow {
     let scripts = host.program.scripts(host.runtime);
-    let start = |script: &Script| {
-        let job = host.job_at(JobKind::Script, Queue::Script, (scripts.len() > 1).then_some(script.span));
-        host.enqueue(job);
-        event_loop::run_callback(host, job, || run_script(host, script))
-    };
     loading::set_ready_state(host, "loading")?;
     for (count, script) in (1..).zip(scripts.iter().filter(|script| !script.is_module)) {
         parse_up_to(host, if host.program.is_page() { count } else { usize::MAX })?;
-        start(script)?;
+        start(host, script)?;
     }
     parse_up_to(host, usize::MAX)?;
-    loading::set_ready_state(host, "interactive")?;
-    scripts.iter().filter(|script| script.is_module).try_for_each(start)?;
     loading::finish(host)
+}
+
+pub(super) fn run_modules(host: HostRef) -> Flow {
+    let scripts = host.program.scripts(host.runtime).iter();
+    scripts.filter(|script| script.is_module).try_for_each(|script| start(host, script))
+}
+
+fn start(host: HostRef, script: &Script) -> Flow {
+    let is_one_of_many = host.program.scripts(host.runtime).len() > 1;
+    let job = host.job_at(JobKind::Script, Queue::Script, is_one_of_many.then_some(script.span));
+    host.enqueue(job);
+    event_loop::run_callback(host, job, || run_script(host, script))
 }
 
 /// Observers hear of what the parser adds before the next script runs.

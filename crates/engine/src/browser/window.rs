@@ -47,11 +47,9 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
     globals.set_prototype(Some(&WINDOW.class(host)?.1))?;
     WINDOW.expose(host)?;
     dom::define_handlers(host, &WINDOW, globals)?;
-    let named = |names: &'static str| {
-        let is_named = move |name: &&str| host.program.may_name(&name.trim_end_matches("()").replace('@', "on"));
-        names.split_ascii_whitespace().filter(is_named)
-    };
-    named(MEMBERS).chain(named(UNMODELLED_VALUES)).try_for_each(|member| WINDOW.define(host, globals, member))
+    let is_named = |name: &&str| host.program.may_name(&name.trim_end_matches("()").replace('@', "on"));
+    let members = MEMBERS.split_ascii_whitespace().chain(UNMODELLED_VALUES.split_ascii_whitespace());
+    members.filter(is_named).try_for_each(|member| WINDOW.define(host, globals, member))
 }
 
 fn post_message(member: &Member) -> Result<()> {

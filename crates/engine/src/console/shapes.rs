@@ -124,6 +124,9 @@ impl<'js> Inspector<'js> {
         if let Some(timer) = host.tagged(object, Tag::Timer) {
             return crate::node::describe_timer(host, timer).map(Contents::Text);
         }
+        if let Some(node) = host.tagged(object, Tag::Node).filter(|&node| node > 0) {
+            return crate::browser::describe_node(host, node).map(Contents::Text);
+        }
         Ok(match class {
             "Promise" => Contents::Promise,
             "WeakMap" | "WeakSet" if version == 10 => Contents::Text("[items unknown]".to_owned()),

@@ -134,7 +134,9 @@ impl<'js> Host<'js> {
     }
 
     pub fn first_frame(&'js self) -> Instant {
-        self.later(self.now(), Race::FramePhase, FRAME_WAIT / 2, 0..=FRAME_WAIT)
+        // Firefox's mostly comes after a timer of 10 ms, and Chromium's before (browser/race-everyday-frame-vs-ten-ms).
+        let usual = if self.runtime == tickline_trace::Runtime::Firefox { 12 } else { FRAME_WAIT / 2 };
+        self.later(self.now(), Race::FramePhase, usual, 0..=FRAME_WAIT)
     }
 
     /// Lets an uncertain time pass: at least `least` milliseconds, and most often `usual`.

@@ -18,7 +18,7 @@ mod tokens;
 pub use facts::{Facts, Usage, Use};
 pub use lines::Lines;
 pub use naming::describe;
-pub use paste::{Cleaned, Page, clean};
+pub use paste::{Cleaned, Page, clean, start_tag};
 
 use oxc_allocator::Allocator;
 use oxc_parser::Parser;

@@ -100,7 +100,9 @@ pub fn notes(view: &View, index: usize) -> Html {
     }
     for note in trace.notes.iter().take(MAX_NOTES) {
         let fix = match &note.kind {
-            NoteKind::UndeclaredModule { fix, .. } => view.button("pill fix", "fix", Action::Fix(vec![fix.clone()])),
+            NoteKind::UndeclaredModule { fix, .. } | NoteKind::MissingElement { fix: Some(fix), .. } => {
+                view.button("pill fix", "fix", Action::Fix(vec![fix.clone()]))
+            }
             _ => Html::default(),
         };
         notes.push(classed("li", "", list([rich(&explain::note(&view.words, lane.runtime, note)), fix])));

@@ -23,6 +23,7 @@ pub fn fragment(host: HostRef) -> Result<Id> {
 
 pub fn parse_fragment(host: HostRef, markup: &str) -> Result<Id> {
     // Refuse markup too big to fit before its nodes are made, and not after.
+    host.spend(markup.len() as u64 * 2);
     host.hold(markup.matches('<').count() * 64)?;
     let root = fragment(host)?;
     for (parent, id) in with_tree(host, |tree| html::parse(tree, markup, root))? {

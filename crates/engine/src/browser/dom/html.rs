@@ -1,6 +1,7 @@
-//! Reads and writes everyday markup. Complete tokenizers weigh more than all of this DOM, for their entity tables.
+//! Reads and writes everyday markup. A complete tokenizer would bring a table of over 2,000 entities.
 
-use super::tree::{Id, Kind, Tree};
+use super::tree::{Id, Kind, Node, Tree};
+use crate::source;
 
 const VOID: &str = "area base br col embed hr img input link meta source track wbr";
 const RAW_TEXT: &str = "script style textarea title";
@@ -45,10 +46,6 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn take_until(&mut self, is_end: fn(char) -> bool) -> &'a str {
-        self.take(self.rest.find(is_end))
-    }
-
     fn take(&mut self, length: Option<usize>) -> &'a str {
         let (taken, rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
         self.rest = rest;
@@ -63,10 +60,6 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, start: &str) -> bool {
         self.rest.strip_prefix(start).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn take_name(&mut self) -> String {
-        self.take_until(|c| c.is_ascii_whitespace() || "/>=".contains(c)).to_ascii_lowercase()
     }
 
     fn enter_body(&mut self) {
@@ -94,39 +87,19 @@ impl<'a> Parser<'a> {
         } else if self.eat("<!") || self.eat("<?") {
             self.take_through(">");
         } else if self.eat("</") {
-            let tag = self.take_name();
-            self.take_through(">");
+            let tag = tag_name(self.take_through(">"));
             if let Some(depth) = self.open.iter().rposition(|&id| self.tree.get(id).tag() == tag) {
                 self.open.truncate(depth.max(1));
             }
         } else {
-            self.eat("<");
-            self.start_tag();
+            self.open_element();
         }
     }
 
-    fn attributes(&mut self) -> Vec<(String, String)> {
-        let mut attributes = Vec::new();
-        loop {
-            self.take_until(|c| !c.is_ascii_whitespace() && !"/=".contains(c));
-            if self.rest.is_empty() || self.eat(">") {
-                return attributes;
-            }
-            let name = self.take_name();
-            self.rest = self.rest.trim_ascii_start();
-            let has_value = self.eat("=");
-            self.rest = self.rest.trim_ascii_start();
-            let value = match ["\"", "'"].into_iter().find(|quote| has_value && self.eat(quote)) {
-                Some(quote) => self.take_through(quote),
-                None if has_value => self.take_until(|c| c.is_ascii_whitespace() || c == '>'),
-                None => "",
-            };
-            attributes.push((name, decode(value)));
-        }
-    }
-
-    fn start_tag(&mut self) {
-        let (tag, attributes) = (self.take_name(), self.attributes());
+    fn open_element(&mut self) {
+        let (attributes, length) = source::start_tag(self.rest);
+        let attributes = attributes.into_iter().map(|(name, value)| (name, decode(value))).collect();
+        let tag = tag_name(&self.take(Some(length))[1..]);
         if !is_among("html head base link meta script style title", &tag) {
             self.enter_body();
         }
@@ -154,6 +127,10 @@ impl<'a> Parser<'a> {
             }
         }
     }
+}
+
+fn tag_name(tag: &str) -> String {
+    tag.split(|c: char| c.is_whitespace() || "/>".contains(c)).next().unwrap_or_default().to_ascii_lowercase()
 }
 
 /// Knows numeric references, and the named ones that [`serialize`] writes.
@@ -186,6 +163,16 @@ fn escape(markup: &mut String, text: &str, entities: &[(char, &str)]) {
     }
 }
 
+pub fn start_tag(element: &Node) -> String {
+    let mut markup = ["<", element.tag()].concat();
+    for (name, value) in &element.attributes {
+        markup.extend([" ", name, "=\""]);
+        escape(&mut markup, value, &ENTITIES);
+        markup.push('"');
+    }
+    markup + ">"
+}
+
 pub fn serialize(tree: &Tree, root: Id, with_root: bool) -> String {
     let (mut markup, mut open) = (String::new(), Vec::<Id>::new());
     for node in tree.descendants(root).skip(usize::from(!with_root)).map(Some).chain([None]) {
@@ -199,13 +186,7 @@ pub fn serialize(tree: &Tree, root: Id, with_root: bool) -> String {
             Kind::Text => escape(&mut markup, &node.text, &ENTITIES[..if is_raw { 0 } else { 4 }]),
             Kind::Comment => markup.extend(["<!--", &node.text, "-->"]),
             _ => {
-                markup.extend(["<", node.tag()]);
-                for (name, value) in &node.attributes {
-                    markup.extend([" ", name, "=\""]);
-                    escape(&mut markup, value, &ENTITIES);
-                    markup.push('"');
-                }
-                markup.push('>');
+                markup += &start_tag(node);
                 open.extend((node.first.is_some() || !is_among(VOID, node.tag())).then_some(id));
             }
         }

@@ -69,13 +69,9 @@ pub fn note_missing_elements(host: HostRef) {
             last_end = at + start.len();
         }
     }
-    let text = host.program.text();
-    let start = text[..text.len() - text.trim_start().len()].rfind('\n').map_or(0, |at| at + 1) as u32;
     for sought in missing() {
-        let fix = (!host.program.is_page() && tags_for(&sought.selector).is_some()).then(|| Edit {
-            span: Span { start, end: start, line: host.program.line_and_column(start).0 },
-            text: format!("// html: {markup}\n"),
-        });
+        let fix = (!host.program.is_page() && tags_for(&sought.selector).is_some())
+            .then(|| Edit { span: host.program.top(), text: format!("// html: {markup}\n") });
         host.note_at(NoteKind::MissingElement { selector: sought.selector.clone(), fix }, sought.site);
     }
 }

@@ -98,8 +98,10 @@ fn catch_up(host: HostRef) -> Result<()> {
         edits::attach_parsed(host, parent, id)?;
         let (name, is_script) = with_tree(host, |tree| {
             let (node, around) = (tree.get(id), tree.get(parent));
-            let is_classic = around.attribute("type").is_none_or(|kind| kind.ends_with("javascript"));
-            let is_script = around.tag() == "script" && around.attribute("src").is_none() && is_classic;
+            // A script has been reached once its code is there.
+            let script = if node.attribute("src").is_some() { node } else { around };
+            let is_classic = script.attribute("type").is_none_or(|kind| kind.ends_with("javascript"));
+            let is_script = script.tag() == "script" && is_classic && script.attribute("nomodule").is_none();
             (node.attribute("id").map(str::to_owned), is_script)
         })?;
         dom.scripts_shown.set(dom.scripts_shown.get() + usize::from(is_script));
@@ -194,4 +196,14 @@ pub fn event_path<'js>(target: &Slots<'js>) -> Result<Vec<Slots<'js>>> {
     host.spend(4 * nodes.len() as u64);
     let window = (nodes.last() == Some(&DOCUMENT)).then(|| Slots::global(host));
     nodes.into_iter().map(|id| object(host, id)).chain(window).collect()
+}
+
+/// What the console shows of a node: its start tag, or its text.
+pub fn describe_node(host: HostRef, id: usize) -> Result<String> {
+    const LONGEST: usize = 200;
+    let markup = with_tree(host, |tree| match tree.get(id as Id) {
+        node if node.is_element() => html::start_tag(node),
+        node => node.text.clone(),
+    })?;
+    Ok(markup.chars().take(LONGEST).collect())
 }

@@ -14,7 +14,7 @@ const INERT: [(&str, &str); 6] = [
 ];
 
 /// A start tag's attributes and length. `tag` begins with its `<`.
-fn start_tag(tag: &str) -> (Vec<(String, &str)>, usize) {
+pub fn start_tag(tag: &str) -> (Vec<(String, &str)>, usize) {
     let ends_word = |letter: char| letter.is_whitespace() || letter == '>';
     let mut rest = tag.trim_start_matches(|letter| !ends_word(letter));
     let mut attributes = Vec::new();
@@ -30,7 +30,7 @@ fn start_tag(tag: &str) -> (Vec<(String, &str)>, usize) {
             Some(bare) => bare.split_at(bare.find(ends_word).unwrap_or(bare.len())),
             None => ("", after),
         };
-        attributes.push((name.to_ascii_lowercase(), value.trim()));
+        attributes.push((name.to_ascii_lowercase(), value));
     }
 }
 
@@ -65,7 +65,7 @@ impl Cleaned {
             }
             let is_tag = lower[at + 1..].starts_with(|letter: char| letter.is_ascii_alphabetic());
             let (attributes, length) = if is_tag { start_tag(&text[at..]) } else { (Vec::new(), 1) };
-            let attribute = |name| attributes.iter().find(|(own, _)| own == name).map(|(_, value)| *value);
+            let attribute = |name| attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.trim());
             if !opens(&lower[at..], "<script") {
                 at = find(at + length, "<");
                 continue;

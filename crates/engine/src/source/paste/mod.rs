@@ -5,6 +5,8 @@ mod gutters;
 mod html;
 mod labels;
 
+pub use html::start_tag;
+
 use super::tokens::{Kind, is_invisible, tokens};
 use std::ops::Range;
 use tickline_trace::{Problem, ProblemKind};
