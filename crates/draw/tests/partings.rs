@@ -63,6 +63,9 @@ fn await_steps() {
     let source = format!("(async () => {{ await Promise.resolve(); console.log('after') }})(); {chain}");
     check(&source, [Node10, Node26], 0, Reason::AwaitWraps { runtime: Node10 });
     check(&source, [Node11, Chromium], 0, Reason::AwaitWraps { runtime: Node11 });
+    let source = "(async () => { await Promise.resolve(); console.log('after') })();
+        (async () => { await { then() { console.log('thenable') } } })()";
+    check(source, [Node11, Node26], 0, Reason::AwaitWraps { runtime: Node11 });
     let source = format!("Promise.resolve().then(() => Promise.resolve()).then(() => console.log('after')); {chain}");
     check(&source, [Node8, Node26], 1, Reason::ResolveCopies { runtime: Node8 });
 }

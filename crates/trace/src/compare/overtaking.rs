@@ -27,7 +27,21 @@ impl<'a> Overtaking<'a> {
 
     /// The two callbacks that print this line.
     pub fn of_line(lanes: [&'a Playback; 2], line: usize) -> Option<Self> {
-        let printer = |side: usize| twins(lanes, side, lanes[side].job_of_line(line)?);
+        let printer = |side: usize| {
+            let (lane, other) = (lanes[side], lanes[1 - side]);
+            let job = lane.job_of_line(line)?;
+            // Runtimes make their hidden steps in different ways, so one that prints is known by what it prints.
+            if !lane.job(job).kind.is_hidden_step() {
+                return twins(lanes, side, job);
+            }
+            let is_same = |&later: &usize| {
+                other.trace().console[later] == lane.trace().console[line]
+                    && other.span_of_line(later) == lane.span_of_line(line)
+            };
+            let mut twins = [job; 2];
+            twins[1 - side] = other.job_of_line((line..other.trace().console.len()).find(is_same)?)?;
+            Some(twins)
+        };
         Self::new(lanes, [printer(0)?, printer(1)?])
     }
 

@@ -114,8 +114,8 @@ pub(super) fn find(lanes: [&LaneOrders; 2], line: usize) -> (Reason, bool) {
     match either(never_runs).or_else(same_order).or_else(|| either(throws).filter(|_| swap.is_none())) {
         Some(seen) => (seen, true),
         None => {
-            let named = swap.filter(|reason| *reason != Reason::Unknown);
-            (named.or_else(|| race(usize::MAX)).unwrap_or(Reason::Unknown), false)
+            let specific = swap.clone().filter(|reason| !matches!(reason, Reason::Unknown | Reason::TaskOrder));
+            (specific.or_else(|| race(usize::MAX)).or(swap).unwrap_or(Reason::Unknown), false)
         }
     }
 }
