@@ -9,15 +9,18 @@ use crate::host::{Call, HostRef};
 use crate::quickjs::{self, Slot};
 use rquickjs::convert::Coerced;
 use rquickjs::{Result, Symbol, Value};
+use std::cell::RefCell;
+use std::rc::Rc;
 use tickline_trace::{AwaitSteps, JobKind, Queue, Span};
 
-#[derive(Clone)]
 struct Source<'js> {
     iterator: Value<'js>,
     is_sync: bool,
     /// It serves a `yield*`.
     delegates: bool,
     site: Option<Span>,
+    /// What the last step gave QuickJS to await, unless it threw.
+    awaited: RefCell<Option<Value<'js>>>,
 }
 
 fn is_old(host: HostRef) -> bool {
@@ -31,13 +34,20 @@ pub(super) fn wrap<'js>(
     site: Option<Span>,
     delegates: bool,
 ) -> Result<Value<'js>> {
-    // A wrapper could be seen by an iterator of the snippet's own making, so today's runtimes leave those alone.
-    let is_built_in = || iterable.is_array() || generators::is_generator(host, &iterable);
-    if iterable.is_undefined() || iterable.is_null() || !(is_old(host) || delegates && is_built_in()) {
+    if iterable.is_undefined() || iterable.is_null() {
         return Ok(iterable);
     }
     let async_key = Symbol::async_iterator(host.ctx.clone());
     let object = quickjs::to_object(&iterable)?;
+    let is_needed = match delegates {
+        _ if is_old(host) => true,
+        // An iterator of the snippet's own making could tell that its result is handled differently.
+        true => iterable.is_array() || generators::is_generator(host, &iterable),
+        false => object.contains_key(async_key.clone())?,
+    };
+    if !is_needed {
+        return Ok(iterable);
+    }
     let mut open: Value = object.get(async_key.clone())?;
     let is_sync = open.is_undefined() || open.is_null();
     if is_sync {
@@ -46,22 +56,38 @@ pub(super) fn wrap<'js>(
     if !open.is_function() {
         return Ok(iterable);
     }
-    let source = Source { iterator: quickjs::call(&open, &iterable, &[])?, is_sync, delegates, site };
+    let iterator = quickjs::call(&open, &iterable, &[])?;
+    let source = Rc::new(Source { iterator, is_sync, delegates, site, awaited: RefCell::default() });
     let wrapper = host.object()?;
     for name in ["next", "return", "throw"] {
-        // With no `return` to call, QuickJS takes as many steps as today's runtimes do to find that out.
-        let is_made_up = is_sync && (is_old(host) || name != "return");
-        if is_made_up || host.get(&source.iterator, name)?.is_function() {
-            let source = source.clone();
-            host.method(&wrapper, name, move |call| step(call, &source, name))?;
-        }
+        let source = source.clone();
+        host.accessor(&wrapper, name, move |_| method(host, source.clone(), name))?;
     }
     let itself = host.function("", |call| Ok(call.this.clone()))?;
     quickjs::define(&wrapper, &async_key, Slot::Data(&itself), false)?;
     Ok(wrapper.into_value())
 }
 
-fn step<'js>(call: &Call<'js>, source: &Source<'js>, name: &str) -> Result<Value<'js>> {
+/// The wrapper's `next`, `return` or `throw`.
+fn method<'js>(host: HostRef<'js>, source: Rc<Source<'js>>, name: &'static str) -> Result<Value<'js>> {
+    // QuickJS closes an iterator whose `next` has failed, which no runtime does.
+    let has_failed = |awaited: &Value<'js>| matches!(quickjs::promise_outcome(awaited), Some(Err(_)));
+    if name == "return" && !source.delegates && source.awaited.borrow().as_ref().is_none_or(has_failed) {
+        return Ok(host.undefined());
+    }
+    let inner = host.get(&source.iterator, name)?;
+    // With no `return` to call, QuickJS takes as many steps as today's runtimes do to find that out.
+    let is_made_up = source.is_sync && (is_old(host) || name != "return" || !source.delegates);
+    if !is_made_up && !inner.is_function() {
+        return Ok(inner);
+    }
+    host.function(name, move |call| {
+        source.awaited.take();
+        step(call, &source, &inner, name).inspect(|awaited| drop(source.awaited.replace(Some(awaited.clone()))))
+    })
+}
+
+fn step<'js>(call: &Call<'js>, source: &Source<'js>, inner: &Value<'js>, name: &str) -> Result<Value<'js>> {
     let host = call.host;
     let passes_return = source.delegates && name == "return";
     let gives_value = passes_return && !is_old(host);
@@ -70,7 +96,7 @@ fn step<'js>(call: &Call<'js>, source: &Source<'js>, name: &str) -> Result<Value
     } else if gives_value {
         generators::final_value(host, &source.iterator, call.arg(0))?
     } else {
-        host.call_method(&source.iterator, name, &call.args)?
+        quickjs::call(inner, &source.iterator, &call.args)?
     };
     let awaited = match source.delegates {
         _ if !is_old(host) => result,

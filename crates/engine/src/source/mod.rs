@@ -3,9 +3,9 @@
 mod calls;
 mod chains;
 mod diagnosis;
-mod endless;
 mod facts;
 mod lines;
+mod loop_guards;
 mod loops;
 mod modules;
 mod naming;

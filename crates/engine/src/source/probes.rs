@@ -44,8 +44,8 @@ pub(super) struct Walker<'r, 'text> {
     within: Within,
     /// Where the last probe closed.
     probe_end: u32,
-    /// Where the body of the last labelled statement starts.
-    pub labelled_start: Option<u32>,
+    /// Where the last labelled statement and its body start.
+    pub labelled: Option<(u32, u32)>,
 }
 
 pub(super) fn insert(program: &Program, reading: &mut Reading, script: Range<usize>) -> Result<Found, Problem> {
@@ -60,7 +60,7 @@ pub(super) fn insert(program: &Program, reading: &mut Reading, script: Range<usi
         base: script.start as u32,
         within: Within::Top,
         probe_end: 0,
-        labelled_start: None,
+        labelled: None,
     };
     if let Some(hashbang) = &program.hashbang {
         walker.found.edits.replace(hashbang.span.start..hashbang.span.end, "");
@@ -158,10 +158,10 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         if let Some(declaration) = it.as_module_declaration() {
             self.lower_module_declaration(declaration);
         }
-        let has_block = self.open_statement(it);
+        let closing = self.open_statement(it);
         walk::walk_statement(self, it);
-        if has_block {
-            self.found.edits.insert(span.end, "}");
+        if let Some(closing) = closing {
+            self.found.edits.insert(span.end, closing);
         }
         // A probe's `)` must not join the next line to a statement that relied on an automatic semicolon.
         let ends_by_itself = matches!(
@@ -234,7 +234,7 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         self.reading.facts.async_loops.push(async_loop);
         self.visit_for_statement_left(&it.left);
         self.probe("iterate", &it.right, head, "");
-        self.visit_statement(&it.body);
+        self.visit_for_await_body(&it.body);
     }
 
     fn visit_throw_statement(&mut self, it: &ThrowStatement<'a>) {
