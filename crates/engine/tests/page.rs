@@ -95,7 +95,10 @@ fn layout_stops_the_lane_by_name() {
 #[test]
 fn a_page_that_keeps_growing_is_cut() {
     for step in ["body.append(body.cloneNode(true))", "body.innerHTML += body.innerHTML + '<b>text</b>'"] {
-        assert!(matches!(run(&format!("const {{ body }} = document; for (;;) {step}")).end, End::Limit { .. }));
+        assert!(matches!(
+            run(&format!("const {{ body }} = document; body.append('a'.repeat(1e4)); for (;;) {step}")).end,
+            End::Limit { .. }
+        ));
     }
 }
 

@@ -12,7 +12,8 @@ pub static EVENT: Interface = Interface {
     name: "Event",
     parent: None,
     members: "new type=\"\" bubbles=false cancelable=false composed=false isTrusted=false defaultPrevented=false \
-        target=null currentTarget=null eventPhase=0 NONE=0 CAPTURING_PHASE=1 AT_TARGET=2 BUBBLING_PHASE=3 timeStamp \
+        target=null currentTarget=null eventPhase=0 NONE=0 CAPTURING_PHASE=1 AT_TARGET=2 BUBBLING_PHASE=3 \
+        ::NONE=0 ::CAPTURING_PHASE=1 ::AT_TARGET=2 ::BUBBLING_PHASE=3 timeStamp \
         srcElement cancelBubble returnValue preventDefault() stopPropagation() stopImmediatePropagation() \
         composedPath() initEvent()",
     serve,

@@ -4,7 +4,7 @@ use super::{Interface, Member, Slots, abort_reason, on_abort, schedule};
 use crate::host::{Call, HostRef, Work};
 use crate::{browser, node};
 use rquickjs::{Result, Value};
-use tickline_trace::{JobKind, NoteKind, Race};
+use tickline_trace::{JobKind, NoteKind, Race, Runtime};
 
 /// None is a delay that people give timers, so that a reply ties with none.
 const USUAL_MS: u32 = 120;
@@ -149,6 +149,8 @@ fn read_body<'js>(response: &Slots<'js>, format: &'static str) -> Result<Value<'
     match host.runtime.is_node() {
         true if response.is("isRemote") => node::web::next_tick(host, format, work),
         true => schedule::after_microtasks(host, 2, work),
+        // Firefox takes longer than one task (browser/race-everyday-answering-ports).
+        false if host.runtime == Runtime::Firefox => schedule::after(host, JobKind::Network, format, 1.0, work),
         false => browser::queue_task(host, JobKind::Network, Some(format), host.site(), work),
     }
     Ok(promise)

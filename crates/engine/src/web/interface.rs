@@ -187,7 +187,7 @@ impl Interface {
         if member.ends_with(')') {
             host.method(object, name, body)
         } else {
-            host.accessor(object, &member.split('=').next().unwrap_or(name).replace('@', "on"), body)
+            host.accessor(object, &[if member.starts_with('@') { "on" } else { "" }, name].concat(), body)
         }
     }
 }

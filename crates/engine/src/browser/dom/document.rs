@@ -14,7 +14,8 @@ pub static DOCUMENT_CLASS: Interface = Interface {
     members: "hidden=false visibilityState=\"visible\" readyState documentElement head body activeElement title \
         defaultView location createElement() createTextNode() createComment() createDocumentFragment() createEvent() \
         getElementById() write() writeln() cookie currentScript fonts forms createElementNS() createRange() \
-        getElementsByName() startViewTransition()",
+        getElementsByName() startViewTransition() URL images links referrer scripts styleSheets adoptNode() \
+        createTreeWalker() elementFromPoint() execCommand() hasFocus() importNode()",
     serve,
 };
 
@@ -30,6 +31,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         "readyState" => Ok(window.get("readyState")),
         "documentElement" => value_of(host, first("html")?),
         "head" => value_of(host, first("head")?),
+        "activeElement" if window.is("focused") => Ok(window.get("focused")),
         "body" | "activeElement" => value_of(host, first("body")?),
         "title" => member.stored(with_tree(host, |tree| {
             tree.first_with_tag("title").map(|title| tree.text_content(title)).unwrap_or_default()

@@ -8,12 +8,11 @@ use crate::web::{self, EVENT, Slots, target};
 use rquickjs::Result;
 
 pub fn attach_parsed(host: HostRef, parent: Id, id: Id) -> Result<()> {
-    let (previous, handlers) = with_tree(host, |tree| {
+    let previous = with_tree(host, |tree| {
         tree.attach(parent, id, None);
-        let handlers = tree.get(id).attributes.iter().filter(|(name, _)| name.starts_with("on"));
-        (tree.get(id).previous, handlers.cloned().collect::<Vec<_>>())
+        tree.get(id).previous
     })?;
-    handlers.iter().try_for_each(|(name, code)| set_handler(host, id, name, Some(code)))?;
+    set_handlers(host, id)?;
     mutations::record(host, parent, Change::Children { added: vec![id], removed: Vec::new(), previous, next: None })
 }
 
@@ -156,4 +155,18 @@ fn set_handler(host: HostRef, id: Id, attribute: &str, code: Option<&str>) -> Re
         html::is_among("load error message pageshow", kind) && with_tree(host, |tree| tree.get(id).tag() == "body")?;
     let owner = if is_for_window { Slots::global(host)? } else { object(host, id)? };
     target::set_handler(&owner, kind, code.map(|code| host.value(code)).transpose()?.as_ref())
+}
+
+/// For a node that came with its attributes.
+fn set_handlers(host: HostRef, id: Id) -> Result<()> {
+    let handlers: Vec<_> = with_tree(host, |tree| {
+        tree.get(id).attributes.iter().filter(|(name, _)| name.starts_with("on")).cloned().collect()
+    })?;
+    handlers.iter().try_for_each(|(name, code)| set_handler(host, id, name, Some(code)))
+}
+
+pub fn copy(host: HostRef, original: Id, is_deep: bool) -> Result<Id> {
+    let root = with_tree(host, |tree| tree.copy(original, is_deep))?;
+    let copies: Vec<Id> = with_tree(host, |tree| tree.descendants(root).collect())?;
+    copies.into_iter().try_for_each(|id| set_handlers(host, id)).and(Ok(root))
 }

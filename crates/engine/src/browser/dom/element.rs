@@ -2,9 +2,9 @@
 
 use super::html::{self, is_among};
 use super::node::{self, NODE};
-use super::tree::Id;
+use super::tree::{DOCUMENT, Id};
 use super::{attributes, click, edits, selector, value_of, with_tree};
-use crate::web::{Interface, Member, is_truthy};
+use crate::web::{Interface, Member, Slots, is_truthy, target};
 use rquickjs::{Result, Value};
 
 pub static ELEMENT: Interface = Interface {
@@ -22,7 +22,8 @@ pub static HTML_ELEMENT: Interface = Interface {
     parent: Some(&ELEMENT),
     members: "title lang dir href src alt name type rel placeholder hidden disabled value checked style dataset \
         innerText click() offsetHeight offsetWidth offsetLeft offsetTop content focus() blur() getContext() play() \
-        submit() reset() showModal()",
+        submit() reset() showModal() cells elements files form naturalHeight naturalWidth options rows selectedIndex \
+        shadowRoot insertCell() insertRow() pause() requestSubmit() select()",
     serve,
 };
 
@@ -62,6 +63,28 @@ fn insert_adjacent(member: &Member, id: Id) -> Result<()> {
     node::place(member, id, method, &[node])
 }
 
+/// Whether focus events fire depends on whether the window has the focus, so a listener for them stops the lane.
+fn move_focus(member: &Member, id: Id) -> Result<()> {
+    let (host, window) = (member.host, Slots::global(member.host)?);
+    let is_heard =
+        |stop: &Slots| ["focus", "blur", "focusin", "focusout"].iter().any(|kind| target::listens(stop, kind));
+    let holder = window.slots("focused");
+    if super::event_path(&member.own)?.iter().chain(&holder).any(is_heard) {
+        return member.unmodelled().map(drop);
+    }
+    let takes_focus = with_tree(host, |tree| {
+        let node = tree.get(id);
+        let is_focusable =
+            is_among("a button input select textarea", node.tag()) || node.attribute("tabindex").is_some();
+        is_focusable && tree.contains(DOCUMENT, id)
+    })?;
+    match member.name {
+        "focus" if takes_focus => window.put("focused", &member.own.owner),
+        "blur" if window.get("focused") == member.own.owner => window.put("focused", &host.undefined()),
+        _ => Ok(()),
+    }
+}
+
 fn set(member: &Member, id: Id) -> Result<()> {
     let host = member.host;
     match member.name {
@@ -98,6 +121,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         _ if name.ends_with("Attribute") => serve_attribute(member, id),
         _ if name.starts_with("insertAdjacent") => insert_adjacent(member, id).and(member.done()),
         "click" => click::by_script(host, id).and(member.done()),
+        "focus" | "blur" => move_focus(member, id).and(member.done()),
         "matches" | "closest" => {
             let wanted = selector(host, &member.text(0)?)?;
             let found = with_tree(host, |tree| tree.ancestors(id).find(|&id| wanted.matches(tree, id)))?;
@@ -106,7 +130,11 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         _ if member.is_set() => set(member, id).and(member.done()),
         _ if is_among(REFLECTED, name) => host.value(attribute(name.trim_end_matches("Name"))?.unwrap_or_default()),
         "hidden" | "disabled" => host.value(attribute(name)?.is_some()),
-        "value" => member.stored(attribute(name)?.unwrap_or_default()),
+        "value" => match &with_tree(host, |tree| tree.get(id).text.clone())?[..] {
+            "select" => member.unmodelled(),
+            "textarea" => member.stored(with_tree(host, |tree| tree.text_content(id))?),
+            _ => member.stored(attribute(name)?.unwrap_or_default()),
+        },
         "checked" => member.stored(attribute(name)?.is_some()),
         "tagName" => host.value(with_tree(host, |tree| node::name_of(tree.get(id)))?),
         "localName" => host.value(with_tree(host, |tree| tree.get(id).text.clone())?),

@@ -114,6 +114,10 @@ impl<'a> Parser<'a> {
         if (current == tag && is_among(SELF_ENDING, &tag)) || (current == "p" && is_among(ENDS_PARAGRAPH, &tag)) {
             self.open.pop();
         }
+        if tag == "tr" && self.open.last().is_some_and(|&id| self.tree.get(id).tag() == "table") {
+            let rows = self.add(Kind::Element, "tbody".to_owned(), Vec::new());
+            self.open.push(rows);
+        }
         let id = self.add(Kind::Element, tag.clone(), attributes);
         if !is_among(VOID, &tag) && self.open.len() < DEEPEST {
             self.open.push(id);

@@ -133,10 +133,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
             let inner = node_of(host, &member.arg(0));
             host.value(with_tree(host, |tree| inner.is_some_and(|inner| tree.contains(id, inner)))?)
         }
-        "cloneNode" if id != DOCUMENT => {
-            let is_deep = is_truthy(&member.arg(0));
-            Ok(object(host, with_tree(host, |tree| tree.copy(id, is_deep))?)?.owner)
-        }
+        "cloneNode" if id != DOCUMENT => Ok(object(host, edits::copy(host, id, is_truthy(&member.arg(0)))?)?.owner),
         "appendChild" | "insertBefore" | "removeChild" | "replaceChild" => edit_child(member, id),
         "remove" => edits::remove(host, id).and(member.done()),
         "append" | "prepend" | "before" | "after" | "replaceWith" | "replaceChildren" => {
