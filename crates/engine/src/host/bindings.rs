@@ -77,6 +77,9 @@ pub enum Tag {
     NodeView,
     /// An error that has been reworded, if it needed that.
     Explained,
+    Stream,
+    Server,
+    HttpMessage,
 }
 
 impl<'js> Host<'js> {

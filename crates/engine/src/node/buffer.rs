@@ -63,6 +63,17 @@ impl Encoding {
         }
     }
 
+    /// How many of `bytes` can be decoded without those that follow.
+    pub fn whole_characters(self, bytes: &[u8]) -> usize {
+        let unfinished = match self {
+            Self::Utf8 => bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len()),
+            Self::Utf16 => bytes.len() % 2,
+            Self::Base64 | Self::Base64Url => bytes.len() % 3,
+            Self::Latin1 | Self::Ascii | Self::Hex => 0,
+        };
+        bytes.len() - unfinished
+    }
+
     pub fn decode(self, bytes: &[u8]) -> String {
         match self {
             Self::Utf8 => String::from_utf8_lossy(bytes).into_owned(),
@@ -87,10 +98,7 @@ const STATICS: Table = &[
     ("byteLength", |call| call.host.value(data(call.host, "string", &call.arg(0), &call.arg(1))?.len())),
     ("compare", |call| call.host.value(bytes(call.host, &call.arg(0))?.cmp(&bytes(call.host, &call.arg(1))?) as i32)),
     ("concat", |call| {
-        let mut joined = Vec::new();
-        for part in members::items(call.host, &call.arg(0))? {
-            joined.append(&mut bytes(call.host, &part)?);
-        }
+        let mut joined = join(call.host, &members::items(call.host, &call.arg(0))?)?;
         let length = count(&call.arg(1)).unwrap_or(joined.len());
         members::reserve(call.host, length)?;
         joined.resize(length, 0);
@@ -204,6 +212,42 @@ pub(super) fn data<'js>(host: HostRef<'js>, name: &str, value: &Value<'js>, opti
     } else {
         Err(errors::wrong_type(host, name, "of type string or an instance of Buffer, TypedArray, or DataView", value))
     }
+}
+
+pub(super) fn join<'js>(host: HostRef<'js>, parts: &[Value<'js>]) -> Result<Vec<u8>> {
+    let mut joined = Vec::new();
+    for part in parts {
+        joined.append(&mut bytes(host, part)?);
+    }
+    Ok(joined)
+}
+
+/// The bytes of the first argument of a stream's `_write` or `_writev`.
+pub(super) fn written<'js>(host: HostRef<'js>, given: &Value<'js>) -> Result<Vec<u8>> {
+    if !given.is_array() {
+        return data(host, "chunk", given, &host.undefined());
+    }
+    join(host, &members::items(host, given)?.iter().map(|write| host.get(write, "chunk")).collect::<Result<Vec<_>>>()?)
+}
+
+/// Of a string or a buffer.
+pub(super) fn length<'js>(host: HostRef<'js>, chunk: &Value<'js>) -> Result<usize> {
+    if chunk.is_string() {
+        Ok(host.text(chunk)?.encode_utf16().count())
+    } else {
+        Ok(chunk.get::<TypedArray<u8>>()?.len())
+    }
+}
+
+/// A string or a buffer, cut in two.
+pub(super) fn split<'js>(host: HostRef<'js>, chunk: &Value<'js>, at: usize) -> Result<[Value<'js>; 2]> {
+    if !chunk.is_string() {
+        let part = |args: &[Value<'js>]| host.call_method(chunk, "subarray", args);
+        return Ok([part(&[host.value(0)?, host.value(at)?])?, part(&[host.value(at)?])?]);
+    }
+    let units = Vec::from_iter(host.text(chunk)?.encode_utf16());
+    let (start, rest) = units.split_at(at.min(units.len()));
+    Ok([host.value(String::from_utf16_lossy(start))?, host.value(String::from_utf16_lossy(rest))?])
 }
 
 fn own(call: &Call) -> Result<Vec<u8>> {

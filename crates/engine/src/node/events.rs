@@ -124,7 +124,7 @@ fn most_listeners<'js>(host: HostRef<'js>, emitter: &Value<'js>) -> Result<Value
     if own.is_undefined() { host.get(&class(host)?, "defaultMaxListeners") } else { Ok(own) }
 }
 
-fn add_from<'js>(call: &Call<'js>, is_first: bool, is_once: bool) -> Result<Value<'js>> {
+pub(super) fn add_from<'js>(call: &Call<'js>, is_first: bool, is_once: bool) -> Result<Value<'js>> {
     let (host, event) = (call.host, call.arg(0));
     let listener = errors::function(host, "listener", call.arg(1))?;
     let listener = if is_once { wrap_once(host, &call.this, &event, listener)? } else { listener };

@@ -10,7 +10,7 @@ use rquickjs::{Object, Result, Symbol, Value};
 pub(super) type Method = for<'js> fn(&Call<'js>) -> Result<Value<'js>>;
 pub(super) type Table = &'static [(&'static str, Method)];
 pub(super) type Build = for<'js> fn(HostRef<'js>) -> Result<Value<'js>>;
-type Init = for<'js> fn(&Call<'js>, &Object<'js>) -> Result<()>;
+pub(super) type Init = for<'js> fn(&Call<'js>, &Object<'js>) -> Result<()>;
 
 /// Those of `names` that this version has.
 pub(super) fn present(host: HostRef, names: &'static str) -> impl Iterator<Item = &'static str> + use<> {

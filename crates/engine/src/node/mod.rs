@@ -17,6 +17,7 @@ mod path;
 mod process;
 mod rejections;
 mod stdio;
+mod stream;
 mod timer_modules;
 mod timers;
 mod util;
@@ -33,6 +34,7 @@ use crate::host::{Halt, HostRef};
 use rquickjs::{Object, Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Node<'js> {
@@ -47,6 +49,7 @@ pub struct Node<'js> {
     /// Each imported module, with its namespace.
     namespaces: RefCell<Vec<(Value<'js>, Value<'js>)>>,
     disk: RefCell<Option<fs::Disk>>,
+    streams: RefCell<Vec<Rc<stream::Stream<'js>>>>,
     pub partial_lines: stdio::PartialLines,
 }
 

@@ -2,7 +2,7 @@
 
 use super::main_module::{self, DIRECTORY};
 use super::members::{self, Build, Table};
-use super::{assert, buffer, errors, events, fs, machine, path, process, timer_modules, util, waiting};
+use super::{assert, buffer, errors, events, fs, machine, path, process, stream, timer_modules, util, waiting};
 use crate::host::HostRef;
 use crate::language;
 use percent_encoding::percent_decode_str;
@@ -18,6 +18,8 @@ const MODELLED: &[(&str, Build)] = &[
     ("fs", fs::module),
     ("fs/promises@14", fs::promises_module),
     ("events", events::class),
+    ("stream", stream::module),
+    ("stream/promises@15", stream::promises_module),
     ("util", util::module),
     ("path path/posix@15", path::module),
     ("os", machine::os),
@@ -38,7 +40,7 @@ const MODELLED: &[(&str, Build)] = &[
 
 const UNMODELLED: &str = "async_hooks child_process cluster constants crypto dgram diagnostics_channel@15 dns \
     dns/promises@15 domain http http2 https inspector net path/win32@15 punycode querystring readline \
-    readline/promises@17 repl stream stream/consumers@16 stream/promises@15 stream/web@16 string_decoder sys tls \
+    readline/promises@17 repl stream/consumers@16 stream/web@16 string_decoder sys tls \
     trace_events@10 tty util/types@15 v8 vm wasi@13 worker_threads@11 zlib";
 const ONLY_WITH_PREFIX: [&str; 4] = ["node:test", "node:test/reporters", "node:sqlite", "node:sea"];
 

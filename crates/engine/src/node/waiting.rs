@@ -43,6 +43,15 @@ pub(super) fn settle_after<'js>(
     promises::after_steps(host, host.settled(Ok(host.undefined()))?, steps, move |_| deferred.settle(outcome.clone()))
 }
 
+/// Goes on as `await value` does.
+pub(super) fn after<'js>(
+    host: HostRef<'js>,
+    value: Value<'js>,
+    then: impl Fn(Outcome<'js>) -> Result<()> + 'js,
+) -> Result<()> {
+    promises::after_steps(host, if value.is_promise() { value } else { host.settled(Ok(value))? }, 1, then)
+}
+
 /// Listens for the call's event and for `error`, until the function that it returns is called.
 fn subscribe<'js>(call: &Call<'js>, deliver: Rc<dyn Fn(Outcome<'js>) -> Result<()> + 'js>) -> Result<Stop<'js>> {
     let (host, emitter, event, error) = (call.host, call.arg(0), call.arg(1), call.host.value("error")?);

@@ -3,6 +3,7 @@
 mod disk;
 mod operations;
 mod stats;
+mod streams;
 
 pub(super) use disk::Disk;
 
@@ -25,6 +26,8 @@ const OTHERS: &str = "watch watchFile unwatchFile chmod chmodSync chown chownSyn
     globSync@22 openAsBlob@19 Dirent@10";
 
 const FUNCTIONS: Table = &[
+    ("createReadStream", |call| streams::create(call, streams::read_class)),
+    ("createWriteStream", |call| streams::create(call, streams::write_class)),
     ("existsSync", |call| call.host.value(is_there(call))),
     ("exists", |call| {
         let (host, callback, found) = (call.host, call.callback(1)?, is_there(call));
@@ -72,6 +75,8 @@ pub(super) fn module(host: HostRef) -> Result<Value> {
     })?;
     members::set_hidden(&fs.get("exists")?, &util::promisify_key(host)?, &promised_exists)?;
     host.lazy(&fs, "constants", constants)?;
+    host.lazy(&fs, "ReadStream", streams::read_class)?;
+    host.lazy(&fs, "WriteStream", streams::write_class)?;
     host.lazy(&fs, "Stats", stats::class)?;
     if host.version() >= 10 {
         host.lazy(&fs, "promises", promises_module)?;
