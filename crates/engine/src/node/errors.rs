@@ -3,7 +3,7 @@
 use super::members::is_nullish;
 use crate::host::HostRef;
 use crate::{console, language};
-use rquickjs::{Error, Exception, Object, Result, Value};
+use rquickjs::{Error, Object, Result, Value};
 
 /// Linux's numbers, with libuv's words.
 const SYSTEM_ERRORS: [(&str, i32, &str); 12] = [
@@ -26,7 +26,9 @@ pub(super) fn errno(code: &str) -> (i32, &'static str) {
 }
 
 pub(super) fn plain<'js>(host: HostRef<'js>, message: &str) -> Result<Object<'js>> {
-    Ok(Exception::from_message(host.ctx.clone(), message)?.into_object())
+    let error = crate::quickjs::new_error(&host.ctx)?.get()?;
+    host.define(&error, "message", &host.value(message)?, false)?;
+    Ok(error)
 }
 
 /// One of Node's `ERR_` errors. Node 8 has few codes, and up to Node 11 the code is part of the name.

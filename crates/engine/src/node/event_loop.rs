@@ -2,7 +2,7 @@
 
 use super::{completed, drain, immediates, io, main_module, process, timers};
 use crate::host::{Flow, HostRef};
-use tickline_trace::{Phase, Race};
+use tickline_trace::{End, Limit, Phase, Race};
 
 /// An otherwise empty turn takes about this long.
 const TURN_MS: f64 = 0.01;
@@ -56,7 +56,10 @@ fn turn(host: HostRef) -> Flow {
 
 fn is_alive(host: HostRef) -> bool {
     let node = &host.node;
-    node.timers.borrow().keep_loop_alive() || node.immediates.borrow().keep_loop_alive() || node.io.borrow().is_busy()
+    node.timers.borrow().keep_loop_alive()
+        || node.immediates.borrow().keep_loop_alive()
+        || node.io.borrow().is_busy()
+        || node.network.holder().is_some()
 }
 
 /// Idle time passes here.
@@ -67,6 +70,9 @@ fn poll(host: HostRef) -> Flow {
     let has_work = node.immediates.borrow().keep_loop_alive() || node.io.borrow().has_callbacks() || has_closed_list;
     let may_sleep = !has_work && is_alive(host);
     let timer = may_sleep.then(|| timers::next_wake(host)).flatten();
+    if may_sleep && timer.is_none() && !node.io.borrow().is_busy() {
+        return Err(host.stop(End::Limit { limit: Limit::Listening, span: node.network.holder().flatten() }));
+    }
     io::poll(host, may_sleep, timer)
 }
 

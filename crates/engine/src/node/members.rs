@@ -2,10 +2,12 @@
 //!
 //! A table's key is a list of names with spaces between them. `rm@14` exists from Node 14 on.
 
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, Tag};
 use crate::quickjs::{self, Slot};
 use rquickjs::convert::Coerced;
 use rquickjs::{Object, Result, Symbol, Value};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 pub(super) type Method = for<'js> fn(&Call<'js>) -> Result<Value<'js>>;
 pub(super) type Table = &'static [(&'static str, Method)];
@@ -122,6 +124,31 @@ pub(super) fn class<'js>(
     Ok(class)
 }
 
+/// `new Class(...)` with the call's own arguments.
+pub(super) fn construct<'js>(call: &Call<'js>, class: Build) -> Result<Value<'js>> {
+    let class = class(call.host)?;
+    quickjs::construct(&class, &class, &call.args)
+}
+
+/// Keeps the state behind `object` in one of the run's tables.
+pub(super) fn register<'js, T>(
+    host: HostRef<'js>,
+    table: &RefCell<Vec<Rc<T>>>,
+    object: &Object<'js>,
+    tag: Tag,
+    state: Rc<T>,
+) -> Result<()> {
+    let index = table.borrow().len();
+    table.borrow_mut().push(state);
+    host.tag(object, tag, index)
+}
+
+/// The state behind a call's `this`.
+pub(super) fn registered<T>(call: &Call, table: &RefCell<Vec<Rc<T>>>, tag: Tag) -> Result<Rc<T>> {
+    let state = call.host.tagged(&call.this, tag).and_then(|index| table.borrow().get(index).cloned());
+    state.ok_or_else(|| call.host.type_error("The constructor of this object's class was not called"))
+}
+
 /// An object of `class` on which no constructor has run.
 pub(super) fn instance<'js>(class: &Value<'js>) -> Result<Object<'js>> {
     Object::new_proto(class.ctx().clone(), Some(&prototype_of(class)?))
@@ -144,7 +171,7 @@ pub(super) fn strings<'js, 'a>(host: HostRef<'js>, texts: impl IntoIterator<Item
 /// The items of an array or something like one.
 pub(super) fn items<'js>(host: HostRef<'js>, list: &Value<'js>) -> Result<Vec<Value<'js>>> {
     let (object, length) = (list.get::<Object>()?, count(&host.get(list, "length")?).unwrap_or(0));
-    reserve(host, length.saturating_mul(size_of::<Value>()))?;
+    reserve(host, length.saturating_mul(32))?;
     (0..length as u32).map(|index| object.get(index)).collect()
 }
 

@@ -13,6 +13,7 @@ mod machine;
 mod main_module;
 mod members;
 mod modules;
+mod net;
 mod path;
 mod process;
 mod rejections;
@@ -50,6 +51,7 @@ pub struct Node<'js> {
     namespaces: RefCell<Vec<(Value<'js>, Value<'js>)>>,
     disk: RefCell<Option<fs::Disk>>,
     streams: RefCell<Vec<Rc<stream::Stream<'js>>>>,
+    network: net::Network<'js>,
     pub partial_lines: stdio::PartialLines,
 }
 

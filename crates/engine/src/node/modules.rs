@@ -2,7 +2,7 @@
 
 use super::main_module::{self, DIRECTORY};
 use super::members::{self, Build, Table};
-use super::{assert, buffer, errors, events, fs, machine, path, process, stream, timer_modules, util, waiting};
+use super::{assert, buffer, errors, events, fs, machine, net, path, process, stream, timer_modules, util, waiting};
 use crate::host::HostRef;
 use crate::language;
 use percent_encoding::percent_decode_str;
@@ -10,9 +10,9 @@ use rquickjs::{Object, Result, Value};
 use tickline_trace::{Loaded, NoteKind};
 
 /// Microtasks until `import()` settles: for a built-in's first import, for a later one, and for a missing module.
-const STEPS_TO_LOAD: usize = 11;
+const STEPS_TO_LOAD: usize = 10;
 const STEPS_TO_LOAD_AGAIN: usize = 7;
-const STEPS_TO_FAIL: usize = 5;
+const STEPS_TO_FAIL: usize = 4;
 
 const MODELLED: &[(&str, Build)] = &[
     ("fs", fs::module),
@@ -20,6 +20,10 @@ const MODELLED: &[(&str, Build)] = &[
     ("events", events::class),
     ("stream", stream::module),
     ("stream/promises@15", stream::promises_module),
+    ("net", net::module),
+    ("http", net::http::module),
+    ("https", net::http::secure_module),
+    ("dgram", net::dgram::module),
     ("util", util::module),
     ("path path/posix@15", path::module),
     ("os", machine::os),
@@ -38,8 +42,8 @@ const MODELLED: &[(&str, Build)] = &[
     }),
 ];
 
-const UNMODELLED: &str = "async_hooks child_process cluster constants crypto dgram diagnostics_channel@15 dns \
-    dns/promises@15 domain http http2 https inspector net path/win32@15 punycode querystring readline \
+const UNMODELLED: &str = "async_hooks child_process cluster constants crypto diagnostics_channel@15 dns \
+    dns/promises@15 domain http2 inspector path/win32@15 punycode querystring readline \
     readline/promises@17 repl stream/consumers@16 stream/web@16 string_decoder sys tls \
     trace_events@10 tty util/types@15 v8 vm wasi@13 worker_threads@11 zlib";
 const ONLY_WITH_PREFIX: [&str; 4] = ["node:test", "node:test/reporters", "node:sqlite", "node:sea"];

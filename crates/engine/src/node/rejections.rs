@@ -5,7 +5,7 @@ use super::{Unwind, process};
 use crate::host::HostRef;
 use crate::language;
 use crate::promises::Rejection;
-use rquickjs::{Exception, Result, Value};
+use rquickjs::{Result, Value};
 use tickline_trace::{JobKind, Queue, RejectionPolicy};
 
 pub fn on_unhandled_rejection(host: HostRef) {
@@ -76,7 +76,7 @@ fn as_error<'js>(host: HostRef<'js>, reason: Value<'js>) -> Result<Value<'js>> {
          a promise which was not handled with .catch(). The promise rejected with the reason \"{}\".",
         language::describe_uncaught(host, &reason)
     );
-    let error = Exception::from_message(host.ctx.clone(), &message)?.into_object();
+    let error = super::errors::plain(host, &message)?;
     host.define(&error, "name", &host.value("UnhandledPromiseRejection")?, false)?;
     host.set(&error, "code", "ERR_UNHANDLED_REJECTION")?;
     Ok(error.into_value())

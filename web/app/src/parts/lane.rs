@@ -100,7 +100,9 @@ pub fn notes(view: &View, index: usize) -> Html {
     }
     for note in trace.notes.iter().take(MAX_NOTES) {
         let fix = match &note.kind {
-            NoteKind::UndeclaredModule { fix, .. } | NoteKind::MissingElement { fix: Some(fix), .. } => {
+            NoteKind::UndeclaredModule { fix, .. }
+            | NoteKind::MissingFile { fix, .. }
+            | NoteKind::MissingElement { fix: Some(fix), .. } => {
                 view.button("pill fix", "fix", Action::Fix(vec![fix.clone()]))
             }
             _ => Html::default(),

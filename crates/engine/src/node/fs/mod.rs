@@ -26,8 +26,8 @@ const OTHERS: &str = "watch watchFile unwatchFile chmod chmodSync chown chownSyn
     globSync@22 openAsBlob@19 Dirent@10";
 
 const FUNCTIONS: Table = &[
-    ("createReadStream", |call| streams::create(call, streams::read_class)),
-    ("createWriteStream", |call| streams::create(call, streams::write_class)),
+    ("createReadStream", |call| members::construct(call, streams::read_class)),
+    ("createWriteStream", |call| members::construct(call, streams::write_class)),
     ("existsSync", |call| call.host.value(is_there(call))),
     ("exists", |call| {
         let (host, callback, found) = (call.host, call.callback(1)?, is_there(call));

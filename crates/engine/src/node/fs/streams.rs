@@ -6,7 +6,6 @@ use crate::host::{Call, HostRef};
 use crate::node::members::{self, Table, count};
 use crate::node::stream::{Stream, readable, writable};
 use crate::node::{buffer, events};
-use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 use std::rc::Rc;
 
@@ -44,11 +43,6 @@ fn class<'js>(
     let class = members::class(host, name, Some(parent), init, table)?;
     members::methods(host, &members::prototype_of(&class)?, SHARED)?;
     Ok(class)
-}
-
-pub(super) fn create<'js>(call: &Call<'js>, class: members::Build) -> Result<Value<'js>> {
-    let class = class(call.host)?;
-    quickjs::construct(&class, &class, &call.args)
 }
 
 fn init<'js>(call: &Call<'js>, this: &Object<'js>, flags: &str, counter: &str) -> Result<Rc<Stream<'js>>> {

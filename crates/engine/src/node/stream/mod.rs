@@ -54,7 +54,7 @@ impl<'js> Stream<'js> {
     }
 
     pub fn of(call: &Call<'js>) -> Result<Rc<Self>> {
-        Self::find(call.host, &call.this).ok_or_else(|| call.host.type_error("The stream's constructor was not called"))
+        members::registered(call, &call.host.node.streams, Tag::Stream)
     }
 
     /// The start of every stream's constructor.
@@ -62,7 +62,7 @@ impl<'js> Stream<'js> {
         if let Some(stream) = Self::find(host, this) {
             return Ok(stream);
         }
-        members::reserve(host, 8 * size_of::<Self>())?;
+        members::reserve(host, 4096)?;
         events::init(host, this)?;
         for hook in members::present(host, HOOKS) {
             if let Some(function) = host.get(options, hook)?.into_function() {
@@ -85,9 +85,7 @@ impl<'js> Stream<'js> {
             has_emitted_error: false.into(),
             error: RefCell::default(),
         });
-        let index = host.node.streams.borrow().len();
-        host.node.streams.borrow_mut().push(stream.clone());
-        host.tag(this, Tag::Stream, index)?;
+        members::register(host, &host.node.streams, this, Tag::Stream, stream.clone())?;
         if stream.is_modern() && stream.has_hook("_construct")? {
             stream.is_constructed.set(false);
             stream.tick("construct", Self::construct);

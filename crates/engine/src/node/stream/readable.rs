@@ -247,7 +247,8 @@ impl<'js> Stream<'js> {
         let reader = &self.reader;
         let is_heard = !self.is_modern() || events::has_listeners(self.host, &self.object, "data");
         if self.is_flowing() && reader.length.get() == 0 && !reader.is_sync.get() && is_heard {
-            return self.emit("data", &[chunk]);
+            self.emit("data", &[chunk])?;
+            return if self.host.version() < 10 { self.read(Some(0)).map(drop) } else { Ok(()) };
         }
         self.store(chunk, is_first)?;
         if reader.needs_readable.get() { self.announce() } else { Ok(()) }

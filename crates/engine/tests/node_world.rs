@@ -1,0 +1,64 @@
+//! What no recording can show: where Tickline's disk and network stand in for real ones, and how the lane says so.
+
+use tickline_engine::prepare;
+use tickline_trace::{End, Limit, NoteKind, Runtime, SourceKind, Trace};
+
+fn run(source: &str, runtime: Runtime) -> Trace {
+    prepare(source, SourceKind::Detect).unwrap().run(runtime, &[])
+}
+
+fn lines(trace: &Trace) -> Vec<&str> {
+    trace.console.iter().map(|line| line.text.as_str()).collect()
+}
+
+fn nodes() -> impl Iterator<Item = Runtime> {
+    Runtime::ALL.into_iter().filter(|runtime| runtime.is_node())
+}
+
+#[test]
+fn the_fix_for_a_missing_file_makes_it() {
+    let source =
+        "require('fs').readFile('./data/a.txt', 'utf8', (error, text) => console.log(error ? error.code : text))";
+    for runtime in nodes() {
+        let trace = run(source, runtime);
+        assert_eq!(lines(&trace), ["ENOENT"]);
+        let NoteKind::MissingFile { path, fix } = &trace.notes[0].kind else { panic!("{:?}", trace.notes) };
+        assert_eq!(path, "data/a.txt");
+        let mut fixed = source.to_owned();
+        fixed.replace_range(fix.span.start as usize..fix.span.end as usize, &fix.text);
+        let trace = run(&fixed, runtime);
+        assert_eq!((lines(&trace), trace.notes.len()), (vec!["some text"], 0));
+    }
+}
+
+#[test]
+fn a_file_name_cannot_put_code_in_the_fix() {
+    let trace = run(r"require('fs').readFile('a\nalert(1)', (error) => console.log(error.code))", Runtime::Node26);
+    assert_eq!((lines(&trace), trace.notes.len()), (vec!["ENOENT"], 0));
+}
+
+#[test]
+fn a_server_that_only_listens_ends_as_still_waiting() {
+    let source = "const server = require('http').createServer(() => {});\nserver.listen(3000, () => console.log('up'))";
+    for runtime in nodes() {
+        let trace = run(source, runtime);
+        assert_eq!(lines(&trace), ["up"]);
+        assert!(matches!(trace.end, End::Limit { limit: Limit::Listening, span: Some(span) } if span.line == 1));
+        assert_eq!(run(&format!("{source}.unref()"), runtime).end, End::Finished);
+    }
+}
+
+#[test]
+fn what_is_not_modelled_stops_the_lane_by_name() {
+    for (source, name) in [("require('zlib')", "require('zlib')"), ("require('fs').watch('.')", "fs.watch")] {
+        let end = run(source, Runtime::Node24).end;
+        assert!(matches!(&end, End::Unsupported { api, .. } if api == name), "{end:?}");
+    }
+}
+
+#[test]
+fn a_huge_buffer_or_file_is_refused() {
+    for source in ["Buffer.alloc(2e9)", "const fs = require('fs'); fs.writeSync(fs.openSync('a', 'w'), 'x', 2e9)"] {
+        assert!(matches!(run(source, Runtime::Node26).end, End::Limit { limit: Limit::Memory, .. }), "{source}");
+    }
+}
