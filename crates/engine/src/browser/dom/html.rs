@@ -20,10 +20,11 @@ pub fn is_among(names: &str, name: &str) -> bool {
 /// Makes the nodes of `markup`, and returns each with its parent, in the order in which a parser attaches them.
 /// For the document, `html`, `head` and `body` are there whether or not they are written.
 pub fn parse(tree: &mut Tree, markup: &str, root: Id) -> Vec<(Id, Id)> {
-    let mut parser = Parser { rest: markup, open: vec![root], links: Vec::new(), body: None, tree };
+    let mut parser =
+        Parser { rest: markup, open: vec![root], links: Vec::new(), body: None, outline: Vec::new(), tree };
     if parser.tree.get(root).kind == Kind::Document {
         let [html, head, body] = ["html", "head", "body"].map(|tag| parser.tree.add(Kind::Element, tag.into(), vec![]));
-        parser.links = vec![(root, html), (html, head)];
+        (parser.links, parser.outline) = (vec![(root, html), (html, head)], vec![html, head, body]);
         (parser.open, parser.body) = (vec![head], Some((html, body)));
         if !markup.contains("<head") && !markup.contains("<body") {
             parser.enter_body();
@@ -43,6 +44,8 @@ struct Parser<'a> {
     links: Vec<(Id, Id)>,
     /// The body and its parent, while the parser is still in the head.
     body: Option<(Id, Id)>,
+    /// The document's `html`, `head` and `body`.
+    outline: Vec<Id>,
 }
 
 impl<'a> Parser<'a> {
@@ -104,8 +107,7 @@ impl<'a> Parser<'a> {
             self.enter_body();
         }
         if is_among("html head body", &tag) {
-            let made = self.links.iter().find(|(_, id)| self.tree.get(*id).tag() == tag);
-            if let Some(&(_, id)) = made {
+            if let Some(&id) = self.outline.iter().find(|&&id| self.tree.get(id).tag() == tag) {
                 self.tree.edit(id).attributes = attributes;
             }
             return;
