@@ -29,8 +29,14 @@ export class Editor implements Surface {
   #surface: Surface;
   #marks: Mark[] = [];
   #pending: Mark[] = [];
+  /** Texts that were typed and have not yet come back through `setText`. */
+  #typed: string[] = [];
 
-  constructor(parent: HTMLElement, edit: Listeners["edit"], point: Listeners["point"], pick: Listeners["pick"]) {
+  constructor(parent: HTMLElement, report: Listeners["edit"], point: Listeners["point"], pick: Listeners["pick"]) {
+    const edit = (text: string): void => {
+      this.#typed.push(text);
+      report(text);
+    };
     const standIn = Editor.standIn?.(parent, { edit, point, pick });
     if (standIn) {
       this.#surface = standIn;
@@ -68,8 +74,10 @@ export class Editor implements Surface {
   }
 
   setText(text: string): void {
-    this.#marks = [];
-    this.#surface.setText(text);
+    // A busy page renders late, and its echo of one keystroke must not undo the next.
+    const echo = this.#typed.indexOf(text);
+    this.#typed = echo < 0 ? [] : this.#typed.slice(echo + 1);
+    if (echo < 0) this.#surface.setText(text);
   }
 
   setLabel(label: string): void {

@@ -57,14 +57,14 @@ for (const [reducedMotion, moves] of [
 ]) {
   test(`chips ${moves ? "travel" : "jump"} with prefers-reduced-motion: ${reducedMotion}`, async ({ app, page }) => {
     await page.emulateMedia({ reducedMotion });
-    const travelling = await page.evaluate(async () => {
-      document.querySelector('[aria-label="Step forward"]').click();
-      await new Promise(requestAnimationFrame);
-      const starts = (chip) => chip.getAnimations().map(({ effect }) => effect.getKeyframes()[0].translate);
-      return [...document.querySelectorAll(".stack [data-chip]")].flatMap(starts);
-    });
+    // Frozen, so that each chip is still where it sets out from.
+    const animations = await page.context().newCDPSession(page);
+    await animations.send("Animation.setPlaybackRate", { playbackRate: 0 });
+    await app.button("Step forward").click();
     await expect(app.chips("node26", "Call stack")).toHaveText(["timeout:3"]);
-    expect(travelling).toEqual(moves ? Array(3).fill(expect.stringMatching(/^0px [1-9]\d+px$/)) : []);
+    const row = await app.lane("node26").locator(".stack").boundingBox();
+    const isBelowRow = async () => (await app.chips("node26", "Call stack").boundingBox()).y > row.y + row.height;
+    await expect.poll(isBelowRow).toBe(moves);
   });
 }
 

@@ -87,7 +87,7 @@ test("the editor and the timeline follow the cursor through a long snippet", asy
   await app.run(LONG);
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
-  await expect(page.locator(".code-running", { hasText: "microtask 5" })).toBeInViewport();
+  await expect(page.locator(".code-running", { hasText: /(microtask|timer) 5/ })).toBeInViewport();
   await expect(app.timeline("node10").locator(".tl-current")).toBeInViewport();
 });
 

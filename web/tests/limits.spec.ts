@@ -18,7 +18,7 @@ for (const [name, [source, explanation]] of Object.entries(ENDLESS)) {
 }
 
 test("a snippet over the size limit is refused, and so is its link", async ({ app, page }) => {
-  await app.paste(`${"// padding padding padding padding\n".repeat(8000)}`);
+  await app.paste("// padding padding padding padding\n".repeat(8000));
   await expect(page.getByRole("alert")).toContainText("256 KiB");
   await app.button("Share").click();
   await expect(page.getByRole("dialog")).toContainText("at most 256 KiB");
@@ -49,7 +49,7 @@ for (const name of ["dies", "hangs"]) {
         post(...reply);
         while (fate === "hangs");
         // The page hears of this as it would of a trap in the wasm.
-        throw new Error("a test broke the worker");
+        throw new Error("broken on purpose");
       };
     }, name);
     await app.paste("while (true) {}");

@@ -79,14 +79,19 @@ fn every_message_that_is_used_is_defined() {
     let families: BTreeSet<_> = messages.keys().filter_map(|id| family(id)).collect();
     let mut used: BTreeSet<_> = messages.values().flat_map(|(_, names)| names.clone()).collect();
     used.retain(|name| !name.starts_with('$'));
+    let styles: String = files("web/styles", &["css"]).iter().map(|path| read_to_string(path).unwrap()).collect();
     for path in everywhere("rs") {
-        // Elsewhere, class names and attributes look like ids too.
-        let only_ids =
-            ["crates/draw/src", "crates/cli/src"].iter().any(|folder| path.ancestors().any(|up| up.ends_with(folder)));
+        // Elsewhere, other names look like ids too. In the app, so do its classes.
+        let is_in = |folder: &str| path.ancestors().any(|up| up.ends_with(folder));
+        let is_class = |id: &str| is_in("web/app/src") && styles.contains(&format!(".{id}"));
+        let only_ids = ["crates/draw/src", "crates/cli/src", "web/app/src"].into_iter().any(is_in);
         for (before, id) in literals(&read_to_string(&path).unwrap()) {
-            let is_looked_up =
-                ["words.text(", "words().text(", ".plain(", ".format("].iter().any(|call| before.ends_with(call));
-            if is_looked_up || (only_ids && family(id).is_some_and(|family| families.contains(&family))) {
+            let is_looked_up = ["words.text(", "words().text(", ".plain(", ".format(", ".say(", ".rich("]
+                .iter()
+                .any(|call| before.ends_with(call));
+            if is_looked_up
+                || (only_ids && !is_class(id) && family(id).is_some_and(|family| families.contains(&family)))
+            {
                 used.insert(id.into());
             }
         }

@@ -72,7 +72,7 @@ show-outputs = Output
 
 quiz-title = Guess the order
 quiz-runtime = Runtime to guess for
-quiz-hint = Put the lines in an order that this runtime can print. Drag them, or use the arrows.
+quiz-hint = Drag the lines, or use the arrows, into an order that this runtime can print.
 quiz-unfit = A puzzle needs from { $least } to { $most } lines of output. Edit the snippet, or pick a lesson.
 quiz-up = Move { $text } up
 quiz-down = Move { $text } down

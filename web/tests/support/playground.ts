@@ -28,7 +28,11 @@ export class Playground {
   async paste(source) {
     await this.code.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.insertText(source);
+    await this.code.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, source);
     await this.code.blur();
   }
 
@@ -84,7 +88,7 @@ export const test = base.extend({
   /** Not yet opened. Every test also fails on an uncaught error, or on a request to anyone else. */
   unopened: async ({ page, site }, use) => {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("pageerror", ({ message }) => message === "broken on purpose" || faults.push(message));
     page.context().on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
     await use(new Playground(page, site));
     expect(faults).toEqual([]);

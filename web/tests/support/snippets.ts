@@ -18,7 +18,7 @@ const round = (n) => `async function load${n}() {
 }
 setTimeout(() => {
   console.log('timer ${n}')
-  queueMicrotask(() => console.log('microtask ${n}'))
+  Promise.resolve().then(() => console.log('microtask ${n}'))
 }, ${n > 2 ? 20 : 0})
 load${n}().then(() => {
   return Promise.resolve('result ${n}')

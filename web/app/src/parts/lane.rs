@@ -1,4 +1,4 @@
-//! The live part of one lane: its runtime and orders, phases, sentence, notes and queues.
+//! The live part of one lane: its runtime and orders, phases, sentence, queues and notes.
 
 use crate::view::{View, classed, control, element, icon_button, icons, list, reference, rich, select};
 use tickline_draw::{Chip, LaneView, Place, QueueView, explain, names};
@@ -11,13 +11,14 @@ const ORDER_PILLS: usize = 2;
 /// A loop can make a note at every turn.
 const MAX_NOTES: usize = 12;
 
-/// Five children, which a row of lanes keeps level.
+/// Four children, which a row of lanes keeps level.
 pub fn lane(view: &View, index: usize, max_chips: usize) -> Html {
     let lane = &view.player.lanes[index];
     let name = names::lane(&view.words, lane.runtime);
     let body = lane.playback().map(|playback| {
         let live = LaneView::new(&view.words, playback, view.player.moment(), max_chips);
-        list([phases(view, &live), sentence(&live), notes(view, index), queues(view, index, &live)])
+        let rest = classed("div", "", list([queues(view, index, &live), notes(view, index)]));
+        list([phases(view, &live), sentence(&live), rest])
     });
     let attributes = vec![("class", "lane".into()), ("aria-label", name), ("data-runtime", lane.runtime.id().into())];
     element("section", attributes, list([header(view, index), body.unwrap_or_default()]))

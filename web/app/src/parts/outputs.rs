@@ -36,7 +36,7 @@ pub fn outputs(view: &View) -> Html {
         let class = states.iter().filter(|(on, _)| *on).fold(String::from("line"), |class, (_, name)| class + name);
         let text: Vec<_> = typeset::shorten(&shown.text, LINE_CHARS).split('\n').map(typeset::visible).collect();
         let mark = if differs { classed("span", "differs-mark", "≠".into()) } else { Html::default() };
-        let text = list([classed("span", "text", text.join("\n").into()), mark]);
+        let text = classed("span", "", list([classed("span", "text", text.join("\n").into()), mark]));
         classed("td", "", view.job("button", index, job, vec![("class", class)], text))
     };
     let row = |line: usize| classed("tr", "", list((0..player.lanes.len()).map(|lane| cell(lane, line))));
