@@ -116,7 +116,13 @@ impl Component for Timelines {
     fn update(&mut self, context: &Context<Self>, (): ()) -> bool {
         let Some(scroller) = self.scroller.cast::<Element>() else { return false };
         let before = self.window();
-        (self.scroll, self.height) = (scroller.scroll_top(), scroller.client_height());
+        if !self.must_scroll {
+            self.scroll = scroller.scroll_top();
+        }
+        // The queues above can grow and push the current row out of view.
+        if std::mem::replace(&mut self.height, scroller.client_height()) != self.height {
+            self.followed = None;
+        }
         self.follow(context.props().view.player.moment().callback);
         self.must_scroll || self.window() != before
     }
