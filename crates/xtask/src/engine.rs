@@ -66,6 +66,10 @@ pub struct Order {
 }
 
 impl Answer {
+    pub fn is_unsupported(&self) -> bool {
+        self.orders[0].end == "unsupported"
+    }
+
     /// Where `real` is in the list.
     pub fn position(&self, real: &Output) -> Option<usize> {
         self.orders.iter().position(|order| order.matches(real))

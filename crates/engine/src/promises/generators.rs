@@ -18,6 +18,7 @@ pub(super) struct Requests<'js> {
     backlogged: Vec<Address>,
     /// The class ids of generators and of async generators.
     classes: [u32; 2],
+    pub has_delegated: bool,
     /// QuickJS's own `return`.
     finish: Option<Value<'js>>,
 }
@@ -56,12 +57,24 @@ pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
         let awaits_slowly = name == "return" && host.runtime.await_steps() != AwaitSteps::Direct;
         let native = host.native(move |call| match call.arg(0) {
             _ if quickjs::class_id(&call.this) != class => quickjs::call(&original, &call.this, &call.args),
+            // QuickJS throws the reason at the `yield*`, where V8 goes on with the inner generator.
+            argument if name == "return" && may_be_delegating(host) && is_rejected(&argument) => {
+                Err(host.unsupported("yield* … return(Promise.reject())"))
+            }
             argument if awaits_slowly => request(host, &call.this, &original, old_v8::disguise(host, argument)?, false),
             argument => request(host, &call.this, &original, argument, false),
         });
         host.define(&prototype, name, &quickjs::function(&host.ctx, native, name, 1, None)?, false)?;
     }
     Ok(())
+}
+
+fn may_be_delegating(host: HostRef) -> bool {
+    host.promises.generators.borrow().has_delegated
+}
+
+pub(super) fn is_rejected(promise: &Value) -> bool {
+    matches!(quickjs::promise_outcome(promise), Some(Err(_)))
 }
 
 pub(super) fn is_generator<'js>(host: HostRef<'js>, value: &Value<'js>) -> bool {

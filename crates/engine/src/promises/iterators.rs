@@ -37,6 +37,7 @@ pub(super) fn wrap<'js>(
     if iterable.is_undefined() || iterable.is_null() {
         return Ok(iterable);
     }
+    host.promises.generators.borrow_mut().has_delegated |= delegates;
     let async_key = Symbol::async_iterator(host.ctx.clone());
     let object = quickjs::to_object(&iterable)?;
     let is_needed = match delegates {
@@ -71,8 +72,7 @@ pub(super) fn wrap<'js>(
 /// The wrapper's `next`, `return` or `throw`.
 fn method<'js>(host: HostRef<'js>, source: Rc<Source<'js>>, name: &'static str) -> Result<Value<'js>> {
     // QuickJS closes an iterator whose `next` has failed, which no runtime does.
-    let has_failed = |awaited: &Value<'js>| matches!(quickjs::promise_outcome(awaited), Some(Err(_)));
-    if name == "return" && !source.delegates && source.awaited.borrow().as_ref().is_none_or(has_failed) {
+    if name == "return" && !source.delegates && source.awaited.borrow().as_ref().is_none_or(generators::is_rejected) {
         return Ok(host.undefined());
     }
     let inner = host.get(&source.iterator, name)?;
