@@ -21,7 +21,7 @@ pub fn checkpoint(host: HostRef) -> Result<()> {
 /// Starts a further job of the same task, unless one is running. Whoever ran the task's first job ends its last.
 pub fn resume(host: HostRef, kind: JobKind, name: Option<&str>, site: Option<Span>) {
     if host.running().is_none() {
-        let job = host.job_at(kind, Queue::Script, site);
+        let job = host.job_at(kind, if host.runtime.is_node() { Queue::Poll } else { Queue::Tasks }, site);
         if let Some(name) = name {
             host.recorder.borrow_mut().name(job, name);
         }

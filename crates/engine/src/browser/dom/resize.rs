@@ -75,7 +75,7 @@ pub fn deliver(host: HostRef) -> Flow {
     let batches = (0..count).map(|index| changed_entries(host, index)).collect::<Result<Vec<_>>>();
     for (index, entries) in host.surely(batches)?.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
         let (own, site) = (observers.borrow().0[index].own.clone(), observers.borrow().0[index].site);
-        let job = host.job_at(JobKind::Resize, Queue::Script, site);
+        let job = host.job_at(JobKind::Resize, Queue::Frames, site);
         host.enqueue(job);
         let notify = || quickjs::call(&own.get("callback"), &own.owner, &[host.array(entries)?, own.owner.clone()]);
         event_loop::run_callback(host, job, || notify().map(drop))?;
