@@ -95,6 +95,14 @@ impl<'js> Inspector<'js> {
                     if count > 0 { Contents::Members { is_map: class == "Map" } } else { Contents::Nothing };
             }
             "Error" | "DOMException" => shape.base = self.error(object, &prefix, &mut shape.keys)?,
+            // Tutorials from before classes make errors by inheriting alone.
+            "Object" if host.runtime.is_node() && self.inherits_from_error(object) => {
+                shape.base = self.error(object, &prefix, &mut shape.keys)?;
+            }
+            "Map Iterator" | "Set Iterator" if version >= 10 => {
+                // QuickJS cannot look ahead in an iterator.
+                (shape.open, shape.contents) = (format!("[{class}] {{"), Contents::Text("<items unknown>".to_owned()));
+            }
             "RegExp" => shape.base = unless_plain(kind).to_owned() + &host.text(&call(Intrinsic::RegExpToString)?)?,
             "Date" if !host.runtime.is_node() => shape.base = host.text(&call(Intrinsic::DateToString)?)?,
             "Date" => {
@@ -119,6 +127,12 @@ impl<'js> Inspector<'js> {
         Ok(shape)
     }
 
+    fn inherits_from_error(&self, object: &Object<'js>) -> bool {
+        let root = language::intrinsic(self.host, Intrinsic::ErrorPrototype);
+        let chain = std::iter::successors(quickjs::prototype(object), quickjs::prototype);
+        chain.take(LONGEST_PROTOTYPE_CHAIN).any(|prototype| *prototype.as_value() == root)
+    }
+
     fn hidden_contents(&self, object: &Object<'js>, class: &str) -> Result<Contents> {
         let (host, version) = (self.host, self.host.version());
         if let Some(timer) = host.tagged(object, Tag::Timer) {
@@ -130,10 +144,7 @@ impl<'js> Inspector<'js> {
         Ok(match class {
             "Promise" => Contents::Promise,
             "WeakMap" | "WeakSet" if version == 10 => Contents::Text("[items unknown]".to_owned()),
-            // QuickJS cannot look ahead in an iterator.
-            "WeakMap" | "WeakSet" | "Map Iterator" | "Set Iterator" if version > 10 => {
-                Contents::Text("<items unknown>".to_owned())
-            }
+            "WeakMap" | "WeakSet" if version > 10 => Contents::Text("<items unknown>".to_owned()),
             "ArrayBuffer" | "SharedArrayBuffer" | "DataView" => {
                 Contents::Text(format!("byteLength: {}", host.text(&host.get(object, "byteLength")?)?))
             }
@@ -193,7 +204,7 @@ impl<'js> Inspector<'js> {
         let source =
             host.text(&quickjs::call(&language::intrinsic(host, Intrinsic::FunctionSource), function, &[])?)?;
         let is_class = source.starts_with("class") && function.is_constructor();
-        let kind = if class.ends_with("Function") { class } else { "Function" };
+        let kind = if class.starts_with("Async") || class.starts_with("Generator") { class } else { "Function" };
         Ok(match (host.runtime.node_version(), name.is_empty()) {
             (None, _) => format!("{} {name}", if is_class { "class" } else { "ƒ" }).trim_end().to_owned(),
             (Some(..12), true) => format!("[{}]", names.constructor.as_deref().unwrap_or(kind)),
@@ -217,7 +228,7 @@ impl<'js> Inspector<'js> {
             return Ok(language::heading(host, error)? + &frames);
         }
         let stack = host.get(error, "stack")?;
-        let has_stack = stack.is_string() && error.is_error() && !host.text(&stack)?.is_empty();
+        let has_stack = stack.is_string() && !host.text(&stack)?.is_empty();
         let mut text = if has_stack { host.text(&stack)? } else { language::heading(host, error)? };
         let (name, class) = (host.text(&host.get(error, "name")?)?, prefix.trim_end());
         if version >= 12 {

@@ -13,9 +13,10 @@ pub enum Intrinsic {
     RegExpToString,
     DateToString,
     DateToIsoString,
+    ErrorPrototype,
 }
 
-const PATHS: [&str; 8] = [
+const PATHS: [&str; 9] = [
     "parseInt",
     "parseFloat",
     "Function.prototype.toString",
@@ -24,6 +25,7 @@ const PATHS: [&str; 8] = [
     "RegExp.prototype.toString",
     "Date.prototype.toString",
     "Date.prototype.toISOString",
+    "Error.prototype",
 ];
 
 pub(super) fn at_path<'js>(host: HostRef<'js>, path: &str) -> Result<Value<'js>> {

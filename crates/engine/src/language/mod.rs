@@ -17,7 +17,7 @@ pub use time::{Reads, performance, read_clock};
 use crate::host::HostRef;
 use crate::quickjs;
 use rquickjs::{Function, Object, Result, Value};
-use tickline_trace::End;
+use tickline_trace::{End, Runtime};
 
 /// Runs last, when the runtime's own globals are in place.
 pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
@@ -47,6 +47,11 @@ fn hide_probes(host: HostRef) -> Result<()> {
     let original: Value = prototype.get("toString")?;
     host.method(&prototype, "toString", move |call| {
         let code = quickjs::call(&original, &call.this, &[])?;
+        if let Some(head) = host.text(&code)?.strip_suffix(" {\n    [native code]\n}")
+            && host.runtime != Runtime::Firefox
+        {
+            return host.value(format!("{head} {{ [native code] }}"));
+        }
         host.program
             .without_probes(&host.text(&code)?)
             .map_or(Ok(code), |written| host.value(written.replace("\r\n", "\n")))

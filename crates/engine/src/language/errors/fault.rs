@@ -106,7 +106,14 @@ impl<'js> Fault<'js> {
                 .iter()
                 .any(|keyword| host.program.text().contains(&format!("{keyword}{callee}"))),
         };
-        let calls = self.uses(&[Usage::Call, Usage::New]).into_iter().take(8);
+        // A call that was only handed the failing function is not the one.
+        let is_in_same_function = |call: &&Use| {
+            let before = self.source(call.operand.end..self.offset.unwrap_or_default().max(call.operand.end));
+            !before.contains("=>") && !before.contains("function")
+        };
+        let all = self.uses(&[Usage::Call, Usage::New]);
+        let outer = all.iter().copied().skip(1).take(8).take_while(is_in_same_function);
+        let calls = all.first().copied().into_iter().chain(outer);
         let calls: Vec<_> = calls.map(|call| (call.usage, self.operand(call))).collect();
         calls.iter().find(|(_, callee)| !looks_sound(callee)).or(calls.first()).cloned()
     }

@@ -5,7 +5,7 @@ use tickline_trace::Runtime;
 
 /// QuickJS's message, then V8's, V8's before Node 12 and Firefox's. `*` is the same text in each; an empty
 /// message is the one before it.
-const MESSAGES: [[&str; 4]; 24] = [
+const MESSAGES: [[&str; 4]; 26] = [
     [
         "cannot read property '*' of undefined",
         "Cannot read properties of undefined (reading '*')",
@@ -50,6 +50,8 @@ const MESSAGES: [[&str; 4]; 24] = [
         "A promise cannot be resolved with itself.",
     ],
     ["invalid array length", "Invalid array length", "", "invalid array length"],
+    ["Date value is NaN", "Invalid time value", "", "invalid date"],
+    ["invalid repeat count", "Invalid count value", "", "repeat count must be non-negative"],
     ["empty array", "Reduce of empty array with no initial value", "", "reduce of empty array with no initial value"],
     [
         "cannot convert symbol to string",
