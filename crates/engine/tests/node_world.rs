@@ -49,6 +49,27 @@ fn a_server_that_only_listens_ends_as_still_waiting() {
 }
 
 #[test]
+fn a_request_to_another_machine_gets_a_labelled_reply() {
+    let source = "require('https').get('https://example.com/a', (reply) => {
+        console.log(reply.statusCode);
+        reply.on('data', () => console.log('data')).on('end', () => console.log('end'));
+    })";
+    for runtime in nodes() {
+        let trace = run(source, runtime);
+        assert_eq!(lines(&trace), ["200", "data", "end"]);
+        assert!(
+            matches!(&trace.notes[0].kind, NoteKind::SimulatedNetwork { url, .. } if url == "https://example.com/a")
+        );
+    }
+}
+
+#[test]
+fn fetch_does_not_make_up_a_reply_from_the_snippets_own_server() {
+    let source = "require('http').createServer(() => {}).listen(3000, () => fetch('http://localhost:3000/'))";
+    assert!(matches!(run(source, Runtime::Node26).end, End::Unsupported { .. }));
+}
+
+#[test]
 fn what_is_not_modelled_stops_the_lane_by_name() {
     for (source, name) in [("require('zlib')", "require('zlib')"), ("require('fs').watch('.')", "fs.watch")] {
         let end = run(source, Runtime::Node24).end;

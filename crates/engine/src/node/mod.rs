@@ -28,6 +28,7 @@ pub mod web;
 pub use errors::{throw_coded, wrong_type};
 pub use event_loop::run;
 pub use main_module::filename;
+pub use net::is_own_server;
 pub use rejections::{on_handled_late, on_unhandled_rejection};
 pub use timers::describe_timer;
 

@@ -34,6 +34,10 @@ pub struct Reply {
 
 impl Reply {
     pub fn to(host: HostRef, url: &str) -> Result<Self> {
+        // A made-up reply would skip the server's callbacks.
+        if node::is_own_server(host, url) {
+            return Err(host.unsupported("fetch from the snippet's own server"));
+        }
         let Some((kind, data)) = url.strip_prefix("data:").and_then(|rest| rest.split_once(',')) else {
             return Ok(Self { body: r#"{"simulated":true}"#.to_owned(), content_type: "application/json".to_owned() });
         };

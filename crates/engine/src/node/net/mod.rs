@@ -82,6 +82,13 @@ impl Handle {
     }
 }
 
+/// Does `url` lead to a server of the snippet's own?
+pub fn is_own_server(host: HostRef, url: &str) -> bool {
+    let is_own =
+        |port| ["localhost", address::LOOPBACK, "[::1]"].iter().any(|name| url.contains(&format!("//{name}:{port}")));
+    host.node.network.listening.borrow().keys().any(is_own)
+}
+
 /// The kernel has it ready at once, so the next poll phase finds it.
 fn in_next_poll<'js>(host: HostRef<'js>, name: &str, work: Work<'js>) {
     io::request(host, name, Route { turns: 1, takes_ms: 0.0, is_pooled: false }, work);
