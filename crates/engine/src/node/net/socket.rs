@@ -292,6 +292,13 @@ impl<'js> Socket<'js> {
 
     fn close(self: &Rc<Self>, has_failed: bool) {
         let (host, stream) = (self.host, self.stream.clone());
+        // It has no handle to close until it connects.
+        if self.port.get() == 0 && self.peer.borrow().is_none() {
+            if stream.is_modern() {
+                stream.tick("close", |stream| stream.emit("close", &[]));
+            }
+            return;
+        }
         self.is_open.set(false);
         self.is_connecting.set(false);
         self.handle.set_active(host, false);
