@@ -4,7 +4,7 @@
 //! from the message's own text alone, so a variable can never turn into markup.
 //!
 //! Fluent's parser does the reading. Its `fluent-bundle` layer is left out: float formatting and the plural rules of
-//! every language would take a large part of the page's download.
+//! every language make the compressed wasm about 36 KB larger.
 
 use crate::typeset::{shorten, visible};
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement, VariantKey};

@@ -147,7 +147,7 @@ impl Timeline {
         let mut shapes = Vec::new();
         for (column, label) in labels.iter().enumerate() {
             let (y, room) =
-                if crowded { (12 + 12 * (column as i32 % 2), 2 * self.pitch) } else { (19, 3 * self.pitch) };
+                if crowded { (12 + 12 * (column as i32 % 2), 2 * self.pitch + 4) } else { (19, 3 * self.pitch) };
             let label = HEADING.clip(label, room);
             let x = self.column_x(column).max(HEADING.width(&label) / 2 + 2);
             shapes.push(Shape::label(&["tl-heading tl-middle"], x, y, label));
