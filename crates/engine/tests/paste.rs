@@ -186,6 +186,9 @@ fn nesting_is_allowed_up_to_the_limit_and_refused_far_past_it() {
         assert_eq!(problem(&nested(10_000)).kind, ProblemKind::TooDeep, "{open}");
     }
     assert_eq!(problem(&"async a=>".repeat(10_000)).kind, ProblemKind::TooDeep);
+    let pyramid = |depth| format!("{}{}", "setTimeout(() => {".repeat(depth), "})".repeat(depth));
+    assert_eq!(run(&pyramid(limits::NESTING / 2), Runtime::Node26).end, End::Finished);
+    assert_eq!(problem(&format!("{}1{}", "(a=>a=>".repeat(199), ")".repeat(199))).kind, ProblemKind::TooDeep);
     assert_eq!(problem(&"a:".repeat(50_000)).kind, ProblemKind::TooDeep);
     assert!(matches!(problem(&format!("x = {}", "<a>".repeat(50_000))).kind, ProblemKind::Syntax { .. }));
 }

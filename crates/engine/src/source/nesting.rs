@@ -5,8 +5,9 @@
 use super::tokens::{HEADS, Kind, Token, code_tokens};
 use tickline_trace::limits::NESTING;
 
-/// A callback takes an arrow and an assignment or two along with its brackets.
-const MOST_WITHOUT_BRACKETS: usize = 2 * NESTING;
+/// Brackets and all else together. A callback takes an arrow along with its two brackets, and much more than this
+/// overflows the stack of Chromium's workers.
+const MOST_IN_ALL: usize = NESTING + NESTING / 2;
 
 /// What is still waiting for its end, inside one pair of brackets.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +38,7 @@ impl Level {
         match token.text {
             _ if matches!(last, "." | "?.") => {}
             "," => (self.operators, self.prefixes) = (0, 0),
-            ":" if is_label => self.statements += 1,
+            ":" if is_label && self.operators == 0 => self.statements += 1,
             word if HEADS.contains(&word) || word == "do" => self.statements += 1,
             "=" | "=>" | "?" | "**" | "**=" | "??=" | "yield" | "extends" => self.operators += 1,
             "new" | "typeof" | "void" | "delete" | "await" | "!" | "~" | "@" => self.prefixes += 1,
@@ -66,7 +67,7 @@ pub fn too_deep(code: &str) -> Option<u32> {
             outer.push(level);
             level = Level { outside: level.depth(), ..Level::default() };
         }
-        if outer.len() > NESTING || level.depth() > MOST_WITHOUT_BRACKETS {
+        if outer.len() > NESTING || outer.len() + level.depth() > MOST_IN_ALL {
             return Some(token.start as u32);
         }
         before = [before[1], Some(token)];
