@@ -6,8 +6,18 @@ import { Editor, type Listeners, type Surface } from "../glue/editor";
 import { Host } from "./host";
 import { Listing } from "./listing";
 
-Editor.standIn = (parent: HTMLElement, listeners: Listeners): Surface | undefined =>
-  parent.closest(".reading") ? new Listing(parent, listeners) : undefined;
+Editor.standIn = (parent: HTMLElement, listeners: Listeners): Surface | undefined => {
+  if (parent.closest(".reading")) return new Listing(parent, listeners);
+  // The reader has just pressed Edit.
+  queueMicrotask((): void => parent.querySelector("textarea")?.focus({ preventScroll: true }));
+  return undefined;
+};
 
-await init({ module_or_path: new URL(wasm, import.meta.url) });
-mountFrame(document.body, new Host());
+const host = new Host();
+try {
+  await init({ module_or_path: new URL(wasm, import.meta.url) });
+  mountFrame(document.getElementById("app") as Element, host);
+} catch (error) {
+  host.reportFailure();
+  throw error;
+}

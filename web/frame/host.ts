@@ -52,6 +52,11 @@ export class Host {
     this.#height = height;
   }
 
+  /** Only a plain iframe shows this: a widget that never reports a size leaves the author's code block in place. */
+  reportFailure(): void {
+    document.getElementById("load-failed")?.removeAttribute("hidden");
+  }
+
   /** Any site may embed the frame, and these messages hold nothing private. */
   #tell(message: FrameMessage): void {
     parent.postMessage(message, "*");

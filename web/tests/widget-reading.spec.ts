@@ -90,6 +90,7 @@ test("the editor loads on Edit; the link takes the edit along; Reset undoes it",
   await expect(blog.widget(1).button("Edit")).toHaveCount(0);
   expect(blog.downloads.join()).not.toContain("codemirror");
   await widget.button("Edit").click();
+  await expect(widget.frame.locator(".cm-content")).toBeFocused();
   await widget.frame.locator(".cm-content").fill("console.log('mine')");
   await expect(widget.output(2)).toHaveText(["mine"]);
 

@@ -30,7 +30,11 @@ impl Frame {
             Some(trouble) => trouble,
             None if hidden => html! { <quiz::Puzzle ..view.clone() /> },
             None if view.player.status == Status::Loading => classed("p", "frame-loading", view.say("loading").into()),
-            None => list([outputs(view), quiz::verdict(view).unwrap_or_else(|| cards::comparison(view))]),
+            None => {
+                // A reader cannot add the second lane that the card would ask for.
+                let comparison = || (view.player.lanes.len() > 1).then(|| cards::comparison(view));
+                list([outputs(view), quiz::verdict(view).or_else(comparison).unwrap_or_default()])
+            }
         };
         let answer = element("div", vec![("class", "frame-answer".into()), ("tabindex", "0".into())], answer);
         let controls = (!hidden).then(|| {

@@ -31,6 +31,8 @@ extern "C" {
     fn when_seen(this: &Host, play: &Handler);
     #[wasm_bindgen(method)]
     fn drawn(this: &Host);
+    #[wasm_bindgen(method, js_name = reportFailure)]
+    fn report_failure(this: &Host);
 }
 
 #[wasm_bindgen(js_name = mountFrame)]
@@ -56,6 +58,7 @@ struct Props {
 enum Message {
     Show(JsValue),
     GotWords(Rc<Words>),
+    NoWords,
     Seen,
     Play(Action),
     PickLane(usize),
@@ -95,7 +98,7 @@ impl Frame {
         self.language = language.unwrap_or_else(glue::browser_language);
         if self.words.as_ref().is_none_or(|words| words.language() != self.language) {
             let loading = glue::load_words(self.language);
-            context.link().send_future_batch(async { loading.await.ok().map(Message::GotWords) });
+            context.link().send_future(async { loading.await.map_or(Message::NoWords, Message::GotWords) });
         }
     }
 
@@ -137,6 +140,7 @@ impl Component for Frame {
                 glue::set_root_attribute("lang", words.language().tag());
                 self.words = Some(words);
             }
+            (Message::NoWords, _) if self.words.is_none() => context.props().host.report_failure(),
             (Message::Seen, Ok((link, driver))) if link.autoplay && !link.quiz && !driver.player().playing => {
                 driver.apply(Action::TogglePlay);
             }
