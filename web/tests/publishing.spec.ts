@@ -114,7 +114,8 @@ test("hostile text stays text in the widget, the iframe, the SVG and the Markdow
       },
       String(await save(app, name)),
     );
-    expect(parsed).toEqual({ foreign: 0, text: expect.stringContaining(NASTY) });
+    // A picture wraps long lines, at spaces.
+    for (const word of NASTY.split(" ")) expect(parsed).toEqual({ foreign: 0, text: expect.stringContaining(word) });
   }
   const markdown = await copy(app, page.getByRole("button", { name: /^Copy as Markdown/ }));
   const fenced = `\`\`\`\`js\n${NASTY_SOURCE}\n\`\`\`\`\n`;

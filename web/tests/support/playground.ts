@@ -89,7 +89,9 @@ export const test = base.extend({
   unopened: async ({ page, site }, use) => {
     const faults = [];
     page.on("pageerror", ({ message }) => message === "broken on purpose" || faults.push(message));
-    page.context().on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
+    page.context().on("request", (request) => {
+      if (!request.url().startsWith(site) && !request.url().startsWith("blob:")) faults.push(request.url());
+    });
     await use(new Playground(page, site));
     expect(faults).toEqual([]);
   },
