@@ -1,6 +1,6 @@
 // CodeMirror, in a chunk of its own that loads behind the page.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { Compartment, type Extension, type Range, StateEffect, StateField } from "@codemirror/state";
@@ -104,7 +104,8 @@ export function replaceArea(area: HTMLTextAreaElement, listeners: Listeners): Su
     setText(next: string): void {
       if (next === text) return;
       text = next;
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: next } });
+      const changes = { from: 0, to: view.state.doc.length, insert: next };
+      view.dispatch({ changes, annotations: isolateHistory.of("full") });
     },
     setLabel: (next: string): void => view.dispatch({ effects: label.reconfigure(labelled(next)) }),
     setMarks(marks: Mark[]): void {
