@@ -196,5 +196,8 @@ pub fn on_module_error<'js>(
     if matches!(quickjs::promise_outcome(&body), Some(Ok(_))) {
         return Ok(());
     }
-    after_steps(host, body, steps, move |outcome| Ok(outcome.map_or_else(&report, drop)))
+    after_steps(host, body, steps, move |outcome| {
+        outcome.map_or_else(&report, drop);
+        Ok(())
+    })
 }

@@ -133,7 +133,8 @@ fn prototype<'js>(host: HostRef<'js>) -> Result<Object<'js>> {
     let prototype = host.object()?;
     host.make_class(&host.function("Timeout", Call::done)?, &prototype)?;
     let index_of = move |call: &Call<'js>| host.tagged(&call.this, Tag::Timer).ok_or(rquickjs::Error::Unknown);
-    let methods: [(&str, u8, fn(HostRef<'js>, usize)); 4] = [
+    type Act = fn(HostRef, usize);
+    let methods: [(&str, u8, Act); 4] = [
         ("ref", 0, |host, index| host.node.timers.borrow_mut().set_referenced(index, true)),
         ("unref", 0, unref),
         ("close", 0, clear),
