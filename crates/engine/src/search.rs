@@ -2,7 +2,8 @@
 
 use crate::Program;
 use crate::host::{Run, Suggestion};
-use std::collections::{HashSet, VecDeque};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
 use tickline_trace::{Choices, End, Race, Runtime, Trace, limits};
 
 /// For one runtime's whole search, in the meter's units.
@@ -31,9 +32,9 @@ pub struct Search {
     program: Program,
     runtime: Runtime,
     untried: VecDeque<Vec<Suggestion>>,
-    tried: HashSet<Choices>,
-    decisions: HashSet<u64>,
-    output_keys: HashSet<u64>,
+    tried: FxHashSet<Choices>,
+    decisions: FxHashSet<u64>,
+    output_keys: FxHashSet<u64>,
     /// Of the traces given out.
     outputs: Vec<(Vec<tickline_trace::Line>, bool)>,
     fuel: u64,
@@ -46,9 +47,9 @@ impl Search {
             program,
             runtime,
             untried: VecDeque::new(),
-            tried: HashSet::new(),
-            decisions: HashSet::new(),
-            output_keys: HashSet::new(),
+            tried: FxHashSet::default(),
+            decisions: FxHashSet::default(),
+            output_keys: FxHashSet::default(),
             outputs: Vec::new(),
             fuel: 0,
             complete: true,

@@ -1,7 +1,7 @@
 //! Builds the trace. Untraced, it keeps only the output.
 
 use super::StackId;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use tickline_trace::{
     Action, Cause, Departure, End, Event, EventId, Frame, Job, JobId, JobKind, Limit, Line, Phase, Queue, Race,
@@ -40,7 +40,7 @@ pub struct Recorder {
     pub last_timer_call: Option<Span>,
     tracing: bool,
     last_site: Option<Span>,
-    stack_ids: HashMap<Vec<Frame>, StackId>,
+    stack_ids: FxHashMap<Vec<Frame>, StackId>,
     /// `Enqueue` events of QuickJS's own jobs, learnt only when those run, with the position each belongs at.
     late: Vec<(u32, Event)>,
     prefix: Option<Prefix>,
@@ -60,7 +60,7 @@ impl Recorder {
             last_timer_call: None,
             tracing,
             last_site: None,
-            stack_ids: HashMap::from([(Vec::new(), 0)]),
+            stack_ids: FxHashMap::from_iter([(Vec::new(), 0)]),
             late: Vec::new(),
             prefix: None,
             output_key: DefaultHasher::new(),

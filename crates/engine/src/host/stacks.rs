@@ -3,8 +3,8 @@
 use super::Host;
 use crate::quickjs;
 use rquickjs::{Ctx, Object, Value};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use tickline_trace::{Frame, Span};
 
 /// An index into `Trace::stacks`.
@@ -22,7 +22,7 @@ const CALLERS_OF_THEN: [&str; 5] = ["finally", "all", "allSettled", "any", "race
 pub(super) struct Reader<'js> {
     /// `Error.prototype.stack`'s own getter.
     getter: Value<'js>,
-    parsed: RefCell<HashMap<Box<[u8]>, Stack>>,
+    parsed: RefCell<FxHashMap<Box<[u8]>, Stack>>,
     /// The stack of the native call that is under way, once read.
     pub known: Cell<Option<Stack>>,
 }

@@ -8,12 +8,13 @@ use super::{Deferred, iterators, old_v8};
 use crate::host::{Host, HostRef};
 use crate::quickjs::{self, Address};
 use rquickjs::{Object, Result, Value};
-use std::collections::{HashMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use tickline_trace::AwaitSteps;
 
 #[derive(Default)]
 pub(super) struct Requests<'js> {
-    generators: HashMap<Address, Generator<'js>>,
+    generators: FxHashMap<Address, Generator<'js>>,
     /// Those with requests that the host answers.
     backlogged: Vec<Address>,
     /// The class ids of generators and of async generators.

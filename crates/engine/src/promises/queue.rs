@@ -4,8 +4,9 @@
 //! into the queue, and a job that comes out after a marker was queued right after that event. The trace is complete
 //! before anyone reads it, so the job is named, and its `Enqueue` filled in, only when it runs.
 
+use super::reactions::Serial;
 use crate::host::{Flow, Host, HostRef, Mark, StackId, Work};
-use crate::quickjs::{self, Address};
+use crate::quickjs;
 use rquickjs::Value;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -16,7 +17,7 @@ use tickline_trace::{Action, JobId, JobKind, Queue, Span};
 pub(super) enum Origin {
     Unknown,
     /// This promise's reactions, by a call that fulfils it or finds it settled.
-    Reactions(Address, StackId),
+    Reactions(Serial, StackId),
     /// An `await` that need not wait: the very next job resumes it.
     Await(JobId, StackId),
     /// An async function returns a promise.
@@ -55,7 +56,7 @@ pub(super) struct Watched<'js> {
     /// The last marker to have come out.
     marker: Cell<Option<Marker>>,
     /// The `await` that the next job resumes, and the promise that it waited for.
-    announced: Cell<Option<(JobId, Address)>>,
+    announced: Cell<Option<(JobId, Serial)>>,
     step: Cell<Step>,
 }
 
@@ -123,7 +124,7 @@ impl<'js> Host<'js> {
         self.promises.queue.step.set(Step::Own);
     }
 
-    pub(super) fn announce(&self, job: JobId, awaited: Address) {
+    pub(super) fn announce(&self, job: JobId, awaited: Serial) {
         self.promises.queue.step.set(Step::Herald);
         self.promises.queue.announced.set(Some((job, awaited)));
     }
@@ -219,7 +220,7 @@ impl<'js> Host<'js> {
     }
 
     /// The running job is `job`, a reaction to `promise`.
-    pub(super) fn open_step(&'js self, job: JobId, promise: Address) {
+    pub(super) fn open_step(&'js self, job: JobId, promise: Serial) {
         let queue = &self.promises.queue;
         queue.step.set(Step::Started);
         let Some(Marker { mark, origin }) = self.last_marker() else { return };

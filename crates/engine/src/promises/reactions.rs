@@ -4,19 +4,30 @@ use super::queue::Origin;
 use crate::host::{Call, Host, HostRef};
 use crate::quickjs::{self, Address};
 use rquickjs::{Result, Value};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
 use tickline_trace::{JobId, JobKind, Queue, Span};
 
 /// Reading a stack for every new promise is dear, so a long run stops doing it.
 const MOST_BIRTHS: u32 = 5_000;
 
+/// Numbers the promises. Unlike an address, it is never used twice, and is the same on every machine.
+pub(super) type Serial = u32;
+
+#[derive(Clone, Copy, Default)]
+struct Known {
+    serial: Serial,
+    /// The call that made it.
+    birth: Option<Span>,
+    is_awaited: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Reactions {
-    /// The promise that each `then` or `await` job reacts to.
-    promises: RefCell<HashMap<JobId, Address>>,
-    awaited: RefCell<HashSet<Address>>,
-    births: RefCell<HashMap<Address, Span>>,
+    /// By job, the promise that it reacts to.
+    promises: RefCell<Vec<Serial>>,
+    known: RefCell<FxHashMap<Address, Known>>,
+    made: Cell<Serial>,
     births_read: Cell<u32>,
     /// The promises being made are the watcher's own, or will be given their site.
     is_quiet: Cell<bool>,
@@ -27,27 +38,32 @@ pub(super) struct Reactions {
 
 impl<'js> Host<'js> {
     pub(crate) fn on_promise_made(&'js self, promise: Address) {
-        let reactions = &self.promises.reactions;
-        if reactions.is_quiet.get() || reactions.births_read.get() > MOST_BIRTHS || self.is_stopped() {
-            return;
+        let Reactions { known, made, births_read, is_quiet, .. } = &self.promises.reactions;
+        let mut birth = None;
+        if !is_quiet.get() && births_read.get() < MOST_BIRTHS && !self.is_stopped() {
+            births_read.set(births_read.get() + 1);
+            let stack = self.stack_now().id;
+            birth = self.recorder.borrow().site_of(stack);
         }
-        reactions.births_read.set(reactions.births_read.get() + 1);
-        let stack = self.stack_now().id;
-        let site = self.recorder.borrow().site_of(stack);
-        self.note_birth(promise, site);
+        made.set(made.get() + 1);
+        known.borrow_mut().insert(promise, Known { serial: made.get(), birth, is_awaited: false });
+    }
+
+    /// Changes what is known of a promise, and returns what was known before.
+    fn know(&self, promise: Address, change: impl FnOnce(&mut Known)) -> Known {
+        let mut all = self.promises.reactions.known.borrow_mut();
+        let Some(known) = all.get_mut(&promise) else { return Known::default() };
+        let before = *known;
+        change(known);
+        before
     }
 
     pub(super) fn note_birth(&self, promise: Address, site: Option<Span>) {
-        let mut births = self.promises.reactions.births.borrow_mut();
-        match site {
-            Some(site) if self.tracing => births.insert(promise, site),
-            _ => births.remove(&promise),
-        };
+        self.know(promise, |known| known.birth = site);
     }
 
-    /// The call that made a promise.
     pub(super) fn birth_of(&self, promise: Address) -> Option<Span> {
-        self.promises.reactions.births.borrow().get(&promise).copied()
+        self.know(promise, |_| {}).birth
     }
 
     pub(super) fn quietly<T>(&self, body: impl FnOnce() -> T) -> T {
@@ -62,27 +78,30 @@ impl<'js> Host<'js> {
     }
 
     pub(crate) fn on_fulfilled(&'js self, promise: Address) {
-        let is_awaited = self.promises.reactions.awaited.borrow_mut().remove(&promise);
+        let Known { serial, is_awaited, .. } = self.know(promise, |_| {});
         if is_awaited && !self.is_heralding() && !self.is_stopped() {
             let stack = if self.promises.reactions.has_returned.get() { 0 } else { self.stack_now().id };
-            self.mark(Origin::Reactions(promise, stack));
+            self.mark(Origin::Reactions(serial, stack));
         }
     }
 
     /// Call this just before the reaction is attached.
     fn expect_reaction(&'js self, job: JobId, promise: &Value<'js>, stack: u32) {
-        let address = quickjs::address(promise);
-        self.promises.reactions.promises.borrow_mut().insert(job, address);
+        let serial = self.know(quickjs::address(promise), |known| known.is_awaited = true).serial;
+        let mut promises = self.promises.reactions.promises.borrow_mut();
+        let length = promises.len().max(job as usize + 1);
+        promises.resize(length, 0);
+        promises[job as usize] = serial;
+        drop(promises);
         if quickjs::promise_outcome(promise).is_some() {
-            self.mark(Origin::Reactions(address, stack));
+            self.mark(Origin::Reactions(serial, stack));
         } else {
-            self.promises.reactions.awaited.borrow_mut().insert(address);
             self.wait_at(job, stack);
         }
     }
 
-    fn promise_of(&self, job: JobId) -> Address {
-        self.promises.reactions.promises.borrow_mut().remove(&job).unwrap_or_default()
+    fn promise_of(&self, job: JobId) -> Serial {
+        self.promises.reactions.promises.borrow().get(job as usize).copied().unwrap_or_default()
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::host::Host;
 use crate::quickjs::{self, Address};
 use rquickjs::Value;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use tickline_trace::Span;
 
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub struct Rejection<'js> {
 #[derive(Default)]
 pub(super) struct Rejections<'js> {
     /// With whether each has been reported.
-    unhandled: HashMap<Address, (Rejection<'js>, bool)>,
+    unhandled: FxHashMap<Address, (Rejection<'js>, bool)>,
     fresh: Vec<Value<'js>>,
 }
 

@@ -30,7 +30,9 @@ impl Walker<'_, '_> {
             return Some("}".to_owned());
         }
         self.found.edits.insert(start, format!("let {probes}_thrown; try {{"));
-        Some(format!("}} catch (error) {{ {probes}_thrown ??= [error] }} if ({probes}_thrown) throw {probes}_thrown[0] }}"))
+        Some(format!(
+            "}} catch (error) {{ {probes}_thrown ??= [error] }} if ({probes}_thrown) throw {probes}_thrown[0] }}"
+        ))
     }
 
     /// QuickJS awaits an iterator's `return()` after a `break`, but not after a throw. So a throw becomes a `break`,

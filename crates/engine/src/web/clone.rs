@@ -4,8 +4,8 @@ use super::{Slots, schedule};
 use crate::host::HostRef;
 use crate::quickjs::{self, Address};
 use rquickjs::{Exception, Object, Result, Value};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 const DEEPEST: usize = 200;
@@ -13,7 +13,7 @@ const DEEPEST: usize = 200;
 struct Cloner<'js> {
     host: HostRef<'js>,
     /// Each original, kept so that its address stays its own, and its copy.
-    copies: HashMap<Address, (Value<'js>, Value<'js>)>,
+    copies: FxHashMap<Address, (Value<'js>, Value<'js>)>,
 }
 
 pub fn structured_clone<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<Value<'js>> {
@@ -22,7 +22,7 @@ pub fn structured_clone<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<V
 
 /// What is `moved` arrives as itself.
 pub(super) fn clone_moving<'js>(host: HostRef<'js>, value: &Value<'js>, moved: &[Value<'js>]) -> Result<Value<'js>> {
-    let mut cloner = Cloner { host, copies: HashMap::new() };
+    let mut cloner = Cloner { host, copies: FxHashMap::default() };
     moved.iter().filter(|moved| moved.is_object()).for_each(|moved| cloner.remember(moved, moved));
     cloner.copy(value, 0)
 }

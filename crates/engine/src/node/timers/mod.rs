@@ -11,7 +11,8 @@ pub(super) use handle_per_list::resume_list;
 use super::{Unwind, drain, event_loop};
 use crate::host::{Flow, HostRef, Instant};
 use rquickjs::{Object, Result};
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use tickline_trace::{DelayRule, Drain, JobId, JobKind, Phase, Queue, limits};
 
@@ -28,7 +29,7 @@ pub(super) enum ListKey {
 #[derive(Default)]
 pub(super) struct Timers<'js> {
     all: Vec<Timer<'js>>,
-    lists: HashMap<ListKey, List>,
+    lists: FxHashMap<ListKey, List>,
     /// By expiry, then by which was armed first.
     armed: BTreeMap<(u64, u64), ListKey>,
     armings: u64,
