@@ -60,6 +60,7 @@ test("hostile styles do not get in, and none get out", async ({ blog, page }) =>
   expect(await page.evaluate(() => [document.styleSheets.length, document.adoptedStyleSheets.length])).toEqual([1, 0]);
 });
 
+// Needs the release build: a debug engine is too large for the cache of a private browser context.
 test("ten widgets load nothing until they are near, then the engine once, and hold no worker", async ({
   blog,
   page,
