@@ -159,6 +159,10 @@ impl<'js> Host<'js> {
     /// Splits a call's result into its value and what it threw, unless the run is over.
     pub fn caught<T>(&'js self, result: rquickjs::Result<T>) -> Flow<Result<T, Value<'js>>> {
         let result = result.map_err(|error| self.thrown(error));
+        // The stack has gone, but the error for running out of memory knows where it was.
+        if let (Err(error), Some(limit)) = (&result, self.meter.exceeded()) {
+            self.stop(End::Limit { limit, span: self.site_of_error(error).or_else(|| self.site()) });
+        }
         self.check()?;
         Ok(result)
     }
