@@ -11,8 +11,9 @@ use std::ffi::{CStr, CString, c_int, c_void};
 use std::ptr::{self, null_mut};
 use std::rc::Rc;
 
-/// On wasm this counts the shadow stack only, and must trip before the worker's own small stack does.
-const STACK_BYTES: usize = if cfg!(target_arch = "wasm32") { 192 * 1024 } else { 640 * 1024 };
+/// On wasm this counts the shadow stack only, and must trip before the worker's own small stack does. In the release
+/// build it allows about 860 of the smallest frames; a Chromium worker holds 1,000 to 1,200 of them.
+const STACK_BYTES: usize = if cfg!(target_arch = "wasm32") { 136 * 1024 } else { 640 * 1024 };
 
 thread_local! {
     static HOST: Cell<*const c_void> = const { Cell::new(ptr::null()) };
