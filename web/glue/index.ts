@@ -2,6 +2,6 @@
 
 export { fetchJson, fetchMessages, loadExporters, startWorker } from "./downloads";
 export { Editor } from "./editor";
-export { glide, steady } from "./motion";
+export { followOutput, glide, steady } from "./motion";
 export { copyText, formatTime, isDark, onTransportKey, setFragment, watchSize } from "./page";
 export { sharedStore, tabStore } from "./storage";

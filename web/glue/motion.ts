@@ -55,6 +55,16 @@ export function steady(root: HTMLElement, reset: boolean): void {
     for (const element of elements) element.style.minHeight = "";
   }
   for (const [element, height] of elements.map((each) => [each, each.offsetHeight] as const)) {
-    element.style.minHeight = `${height}px`;
+    if (element.style.minHeight !== `${height}px`) element.style.minHeight = `${height}px`;
   }
+}
+
+/** Scrolls a table of outputs to the line being printed. `scrollIntoView` would move the page as well. */
+export function followOutput(root: HTMLElement): void {
+  const outputs = root.querySelector(".outputs");
+  const row = outputs?.querySelector(".current")?.closest("tr");
+  if (!outputs || !row) return;
+  const margin = outputs.clientHeight / 3;
+  const lowest = row.offsetTop + row.offsetHeight + margin - outputs.clientHeight;
+  outputs.scrollTop = Math.min(Math.max(outputs.scrollTop, lowest), row.offsetTop - margin);
 }

@@ -96,6 +96,12 @@ test("on a phone the outputs are side by side, above one whole lane", async ({ a
   await expect(column(3).last()).toBeInViewport({ ratio: 1 });
   await app.button("Node 10").click();
   await expect(page.locator(".lane")).toHaveAttribute("data-runtime", "node10");
+
+  await app.run(LONG);
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await page.locator(".outputs").evaluate((outputs) => outputs.scrollIntoView());
+  await expect(page.locator(".line.current")).toBeInViewport();
 });
 
 for (const width of [390, 768, 1440]) {

@@ -26,6 +26,8 @@ extern "C" {
     #[wasm_bindgen(js_name = isDark)]
     pub fn is_dark() -> bool;
     pub fn glide(root: &Element, duration: u32);
+    #[wasm_bindgen(js_name = followOutput)]
+    pub fn follow_output(root: &Element);
     pub fn steady(root: &Element, reset: bool);
     #[wasm_bindgen(js_name = watchSize)]
     fn watch_size(element: &Element, report: &Handler) -> Function;

@@ -57,6 +57,7 @@ impl Motion {
             return;
         }
         glue::steady(root, before.is_none());
+        glue::follow_output(root);
         let duration = if before.is_some() { (view.player.step_ms() * 2 / 3).min(520) } else { 0 };
         glue::glide(root, duration);
     }
