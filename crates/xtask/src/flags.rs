@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::test::Stage;
+use crate::{bench::Part, test::Stage};
 use std::{path::PathBuf, str::FromStr};
 use tickline_trace::Runtime;
 
@@ -18,6 +18,11 @@ xflags::xflags! {
         cmd test {
             /// lint, rust, real or browser.
             repeated stages: Stage
+        }
+        /// Measures the release builds, and prints the tables of docs/performance.md.
+        cmd bench {
+            /// sizes, cli, engine or page. Default: all.
+            repeated parts: Part
         }
         /// Builds the site into dist/, with its licences, and packs that as an npm tarball in target/.
         cmd dist {}

@@ -2,6 +2,7 @@
 //!
 //! It knows nothing of the engine's insides: it asks the `tickline` command, as a user would.
 
+mod bench;
 mod case;
 mod dist;
 mod engine;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         XtaskCmd::Test(flags) => test::run(&flags),
         XtaskCmd::Record(flags) => record::run(&flags),
         XtaskCmd::Fuzz(flags) => fuzz::run(&flags),
+        XtaskCmd::Bench(flags) => bench::run(&flags),
         XtaskCmd::Dist(_) => dist::run(),
     };
     match result {

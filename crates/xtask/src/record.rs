@@ -81,7 +81,7 @@ fn save(path: &Path, fresh: Recording) -> Result<()> {
     Ok(fs::write(path, case::layout(&recording))?)
 }
 
-fn snippets(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn snippets(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let cases = root().join("tests/cases");
     let mut found = Vec::new();
     for name in if names.is_empty() { std::slice::from_ref(&cases) } else { names } {

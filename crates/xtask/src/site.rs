@@ -1,8 +1,14 @@
 //! Building and serving the site with Trunk.
 
-use crate::{flags::Serve, process::Run, tools::Tools};
+use crate::{
+    flags::Serve,
+    process::Run,
+    tools::{self, Tools},
+    workspace::root,
+};
 use anyhow::Result;
 use std::process::Command;
+use tickline_trace::Runtime;
 
 pub fn serve(flags: &Serve) -> Result<()> {
     let mut trunk = trunk("serve", flags.release)?;
@@ -15,6 +21,19 @@ pub fn serve(flags: &Serve) -> Result<()> {
 /// Builds the optimised site into dist/.
 pub fn build() -> Result<()> {
     trunk("build", true)?.run()
+}
+
+/// Builds the site, and gives the npm script that drives browsers on it.
+pub fn playwright(script: &str) -> Result<Command> {
+    build()?;
+    tools::chinese_fonts()?;
+    let mut npm = Tools::default().with_npm_packages()?.command("npm")?;
+    npm.env("TICKLINE_DIST", root().join("dist"));
+    for browser in [Runtime::Chromium, Runtime::Firefox] {
+        npm.env(tools::setting(browser), tools::runtime(browser)?);
+    }
+    npm.args(["run", script, "--"]);
+    Ok(npm)
 }
 
 fn trunk(action: &str, release: bool) -> Result<Command> {

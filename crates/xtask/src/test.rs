@@ -6,11 +6,10 @@ use crate::{
     process::Run,
     site,
     tools::{self, Tools},
-    workspace::{Metadata, WASM, cargo, root},
+    workspace::{Metadata, WASM, cargo},
 };
 use anyhow::{Context, Result};
 use std::{str::FromStr, time::Instant};
-use tickline_trace::Runtime;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stage {
@@ -68,12 +67,5 @@ fn rust() -> Result<()> {
 }
 
 fn browser() -> Result<()> {
-    site::build()?;
-    tools::chinese_fonts()?;
-    let mut npm = Tools::default().with_npm_packages()?.command("npm")?;
-    npm.env("TICKLINE_DIST", root().join("dist"));
-    for browser in [Runtime::Chromium, Runtime::Firefox] {
-        npm.env(tools::setting(browser), tools::runtime(browser)?);
-    }
-    npm.arg("test").run()
+    site::playwright("test")?.run()
 }
