@@ -154,7 +154,7 @@ impl<'js> Host<'js> {
             self.stop(End::Limit { limit: Limit::Output, span: self.site() });
         } else if is_first && self.runtime.is_node() {
             // Node loads its stream code now: about 1 ms up to Node 11, and 4 ms since.
-            let (usual, least) = if self.version() <= 11 { (1, 1) } else { (4, 2) };
+            let (usual, least) = if self.version() <= 11 { (1, 0) } else { (4, 2) };
             self.pass(Race::FirstPrint, usual, least);
         }
     }
