@@ -1,20 +1,21 @@
 //! Searches one runtime, within the time that the command promises.
 
 use crate::STACK_BYTES;
+use cpu_time::{ProcessTime, ThreadTime};
+use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tickline_engine::{Orders, Program, Progress, Search, Watchdog};
 use tickline_trace::{End, Limit, Runtime, Trace};
 
-/// For one run. An unoptimised build is many times slower.
-const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_100.0 };
+/// Processor time for one run, so that a busy machine changes no answer. An unoptimised build is many times slower.
+const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_200.0 };
 /// How long a run gets to notice that its time is up, as a share of that time.
 const GRACE: f64 = 0.2;
+const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub fn watchdog() -> Arc<Watchdog> {
-    static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
-    Arc::new(Watchdog::new(|| BEGAN.elapsed().as_secs_f64() * 1000.0, PATIENCE_MS))
+    Arc::new(Watchdog::new(|| ThreadTime::now().as_duration().as_secs_f64() * 1000.0, PATIENCE_MS))
 }
 
 /// Only the usual order keeps its events, as no other is played here and they take most of the memory.
@@ -33,21 +34,21 @@ pub fn orders(program: &Program, watchdog: &Watchdog, runtime: Runtime) -> Order
         }
     });
     searcher.expect("the system has room for a thread");
-    let mut traces = Vec::new();
-    loop {
-        match steps.recv_timeout(patience) {
+    let (mut traces, mut last_step) = (Vec::new(), ProcessTime::now());
+    while last_step.elapsed() < patience {
+        match steps.recv_timeout(LOOK_EVERY) {
             Ok(Progress::Found(trace)) if traces.is_empty() => traces.push(*trace),
             Ok(Progress::Found(trace)) => traces.push(Trace { events: Vec::new(), ..*trace }),
             Ok(Progress::Searching) => {}
             Ok(Progress::Done { complete }) => return Orders { traces, complete },
             Err(RecvTimeoutError::Disconnected) => panic!("the engine failed on {}", runtime.id()),
-            Err(RecvTimeoutError::Timeout) => {
-                watchdog.note_limit();
-                if traces.is_empty() {
-                    traces.push(Trace { end: End::Limit { limit: Limit::Fuel, span: None }, ..Trace::empty(runtime) });
-                }
-                return Orders { traces, complete: false };
-            }
+            Err(RecvTimeoutError::Timeout) => continue,
         }
+        last_step = ProcessTime::now();
     }
+    watchdog.waste(patience.as_secs_f64() * 1000.0);
+    if traces.is_empty() {
+        traces.push(Trace { end: End::Limit { limit: Limit::Fuel, span: None }, ..Trace::empty(runtime) });
+    }
+    Orders { traces, complete: false }
 }

@@ -97,6 +97,7 @@ impl Program {
     }
 
     pub(crate) fn execute(&self, runtime: Runtime, choices: &[Departure], tracing: bool) -> Run {
+        let began = self.1.as_ref().map(|watchdog| (watchdog, watchdog.now_ms()));
         let run = quickjs::with_host(
             |ctx, meter| Host::new(ctx, meter, self.clone(), runtime, choices, tracing),
             |host| {
@@ -105,8 +106,8 @@ impl Program {
                 host.finish()
             },
         );
-        if let (Some(watchdog), End::Limit { .. }) = (&self.1, &run.trace.end) {
-            watchdog.note_limit();
+        if let (Some((watchdog, began_ms)), End::Limit { .. }) = (began, &run.trace.end) {
+            watchdog.waste(watchdog.now_ms() - began_ms);
         }
         run
     }

@@ -2,33 +2,38 @@
 //!
 //! The engine has no clock of its own, so its caller lends one. A run cut here does not replay exactly.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Once one run has met a limit, the snippet's other runs most likely will too, so they get this share of the time.
-const SHARE_AFTER_LIMIT: f64 = 0.2;
+/// However much time a snippet's other runs have wasted, a run gets this share.
+const LEAST_SHARE: f64 = 0.15;
 
 pub struct Watchdog {
     now_ms: fn() -> f64,
     patience_ms: f64,
-    has_met_limit: AtomicBool,
+    wasted_ms: AtomicU32,
 }
 
 impl Watchdog {
     pub fn new(now_ms: fn() -> f64, patience_ms: f64) -> Self {
-        Self { now_ms, patience_ms, has_met_limit: AtomicBool::new(false) }
+        Self { now_ms, patience_ms, wasted_ms: AtomicU32::new(0) }
     }
 
-    /// How long a run that starts now may take.
+    /// How long a run that starts now may take. Once one has met a limit, the others most likely will too.
     pub fn patience_ms(&self) -> f64 {
-        self.patience_ms * if self.has_met_limit.load(Relaxed) { SHARE_AFTER_LIMIT } else { 1.0 }
+        (self.patience_ms - f64::from(self.wasted_ms.load(Relaxed))).max(self.patience_ms * LEAST_SHARE)
     }
 
-    pub fn note_limit(&self) {
-        self.has_met_limit.store(true, Relaxed);
+    /// A run has taken this long to meet a limit.
+    pub fn waste(&self, ms: f64) {
+        self.wasted_ms.fetch_add(ms as u32, Relaxed);
+    }
+
+    pub(crate) fn now_ms(&self) -> f64 {
+        (self.now_ms)()
     }
 
     pub(crate) fn deadline(&self) -> Deadline {
-        Deadline { now_ms: self.now_ms, at_ms: (self.now_ms)() + self.patience_ms() }
+        Deadline { now_ms: self.now_ms, at_ms: self.now_ms() + self.patience_ms() }
     }
 }
 
