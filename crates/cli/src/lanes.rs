@@ -1,6 +1,5 @@
 //! Searches one runtime, within the time that the command promises.
 
-use crate::STACK_BYTES;
 use cpu_time::{ProcessTime, ThreadTime};
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -12,6 +11,8 @@ use tickline_trace::{End, Limit, Runtime, Trace};
 const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_200.0 };
 /// How long a run gets to notice that its time is up, as a share of that time.
 const GRACE: f64 = 0.2;
+/// The interpreter keeps to a small part of this.
+const STACK_BYTES: usize = 8 * 1024 * 1024;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub fn watchdog() -> Arc<Watchdog> {
@@ -33,14 +34,18 @@ pub fn orders(program: &Program, watchdog: &Watchdog, runtime: Runtime) -> Order
             }
         }
     });
-    searcher.expect("the system has room for a thread");
+    let searcher = searcher.expect("the system has room for a thread");
     let (mut traces, mut last_step) = (Vec::new(), ProcessTime::now());
     while last_step.elapsed() < patience {
         match steps.recv_timeout(LOOK_EVERY) {
             Ok(Progress::Found(trace)) if traces.is_empty() => traces.push(*trace),
             Ok(Progress::Found(trace)) => traces.push(Trace { events: Vec::new(), ..*trace }),
             Ok(Progress::Searching) => {}
-            Ok(Progress::Done { complete }) => return Orders { traces, complete },
+            Ok(Progress::Done { complete }) => {
+                // The next thread then reuses this one's memory.
+                _ = searcher.join();
+                return Orders { traces, complete };
+            }
             Err(RecvTimeoutError::Disconnected) => panic!("the engine failed on {}", runtime.id()),
             Err(RecvTimeoutError::Timeout) => continue,
         }

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use tickline_draw::Words;
 use tickline_trace::Language;
 
-/// The parser and the interpreter recurse, and a main thread's stack can be as small as 1 MiB.
+/// The parser recurses, and a main thread's stack can be as small as 1 MiB.
 const STACK_BYTES: usize = 32 * 1024 * 1024;
 
 /// Why the command has no answer, in words that are safe for a terminal.

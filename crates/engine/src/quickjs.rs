@@ -5,15 +5,18 @@ use crate::host::{Call, Host, HostRef, Meter};
 use rquickjs::allocator::{Allocator, RustAllocator};
 use rquickjs::context::intrinsic;
 use rquickjs::{Context, Ctx, Error, Object, Result, Runtime, Value, qjs};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::ptr::{self, null_mut};
 use std::rc::Rc;
+use tickline_trace::Limit;
 
 /// On wasm this counts the shadow stack only, and must trip before the worker's own small stack does. In the release
 /// build it allows about 860 of the smallest frames; a Chromium worker holds 1,000 to 1,200 of them.
 const STACK_BYTES: usize = if cfg!(target_arch = "wasm32") { 136 * 1024 } else { 640 * 1024 };
+
+const LARGE_HEAP_BYTES: usize = 8 * 1024 * 1024;
 
 thread_local! {
     static HOST: Cell<*const c_void> = const { Cell::new(ptr::null()) };
@@ -32,11 +35,12 @@ pub fn with_host<R>(
     body: impl for<'js> FnOnce(HostRef<'js>) -> R,
 ) -> R {
     let meter = Rc::new(Meter::default());
-    let heap = Heap { meter: meter.clone(), blocks: BTreeSet::new() };
+    let blocks = Rc::new(Blocks::default());
+    let heap = Heap { meter: meter.clone(), blocks: blocks.clone() };
     let runtime = Runtime::new_with_alloc(heap).expect("an empty runtime fits in the heap");
     let context = Context::full(&runtime).expect("an empty context fits in the heap");
-    context.with(|ctx| {
-        let host = Box::into_raw(Box::new(make(ctx.clone(), meter)));
+    let result = context.with(|ctx| {
+        let host = Box::into_raw(Box::new(make(ctx.clone(), meter.clone())));
         HOST.set(host.cast());
         // SAFETY: `R` cannot hold the reference, the hooks are removed before the host is freed, and no JavaScript
         // runs after that. Closures that are dropped with the host do not use it while they drop.
@@ -54,19 +58,39 @@ pub fn with_host<R>(
             drop(Box::from_raw(host));
             result
         }
-    })
+    });
+    // QuickJS would visit every object to free it. Skipping that leaks only rquickjs's few bytes of bookkeeping.
+    if meter.live_bytes() > LARGE_HEAP_BYTES {
+        std::mem::forget((context, runtime));
+        // SAFETY: nothing can reach the runtime any more.
+        unsafe { blocks.free() };
+    }
+    result
 }
 
 /// Counts what JavaScript allocates, and frees whatever a cycle through Rust closures would leave behind.
 struct Heap {
     meter: Rc<Meter>,
-    blocks: BTreeSet<*mut u8>,
+    blocks: Rc<Blocks>,
+}
+
+#[derive(Default)]
+struct Blocks(RefCell<BTreeSet<*mut u8>>);
+
+impl Blocks {
+    /// # Safety
+    /// The runtime that they belong to must never be used again.
+    unsafe fn free(&self) {
+        self.0.take().into_iter().for_each(|block| unsafe { RustAllocator.dealloc(block) });
+    }
 }
 
 impl Heap {
     fn keep(&mut self, block: *mut u8) -> *mut u8 {
-        if !block.is_null() {
-            self.blocks.insert(block);
+        if block.is_null() {
+            self.meter.exceed(Limit::Memory);
+        } else {
+            self.blocks.0.borrow_mut().insert(block);
             // SAFETY: the block has just come from `RustAllocator`.
             self.meter.allocated(unsafe { RustAllocator::usable_size(block) });
         }
@@ -74,7 +98,7 @@ impl Heap {
     }
 
     unsafe fn forget(&mut self, block: *mut u8) {
-        self.blocks.remove(&block);
+        self.blocks.0.borrow_mut().remove(&block);
         // SAFETY: the caller passes a live block.
         self.meter.freed(unsafe { RustAllocator::usable_size(block) });
     }
@@ -108,8 +132,10 @@ unsafe impl Allocator for Heap {
             }
             self.forget(block);
             let moved = RustAllocator.realloc(block, size);
-            self.keep(if moved.is_null() { block } else { moved });
-            moved
+            if moved.is_null() {
+                self.keep(block);
+            }
+            self.keep(moved)
         }
     }
 
@@ -120,10 +146,8 @@ unsafe impl Allocator for Heap {
 
 impl Drop for Heap {
     fn drop(&mut self) {
-        for &block in &self.blocks {
-            // SAFETY: the runtime has been freed, so nothing points into these blocks.
-            unsafe { RustAllocator.dealloc(block) };
-        }
+        // SAFETY: the runtime has just been freed.
+        unsafe { self.blocks.free() };
     }
 }
 

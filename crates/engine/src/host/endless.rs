@@ -32,6 +32,11 @@ impl Progress {
         };
         Self { most_jobs, deadline: program.deadline(), turns: Cell::new(0), turn_began: Cell::new(0) }
     }
+
+    /// Jobs that wait are held outside the JavaScript heap and its cap.
+    pub fn most_jobs_made(&self) -> usize {
+        self.most_jobs.max(limits::CALLBACKS) + 3 * limits::CALLBACKS / 2
+    }
 }
 
 impl<'js> Host<'js> {

@@ -13,8 +13,6 @@ pub type Work<'js> = Box<dyn FnOnce() -> Result<()> + 'js>;
 /// Virtual costs, about those of real runtimes. They let a timer end a chain of other callbacks.
 const JOB_MS: f64 = 0.001;
 const PRINT_MS: f64 = 0.03;
-/// Jobs that wait are held outside the JavaScript heap and its cap.
-const MOST_JOBS_MADE: usize = 6 * limits::CALLBACKS;
 const MOST_NOTES: usize = 20;
 /// A line costs the page memory however short it is.
 const MOST_LINES: usize = 2 * limits::CALLBACKS;
@@ -42,7 +40,7 @@ impl<'js> Host<'js> {
     pub fn job_at(&'js self, kind: JobKind, queue: Queue, site: Option<Span>) -> JobId {
         self.open_unnamed_step();
         let job = self.recorder.borrow_mut().add_job(kind, queue, site);
-        if job as usize > MOST_JOBS_MADE {
+        if job as usize > self.progress.most_jobs_made() {
             self.meter.exceed(Limit::Memory);
         }
         job

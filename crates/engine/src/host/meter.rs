@@ -74,6 +74,10 @@ impl Meter {
         true
     }
 
+    pub fn live_bytes(&self) -> usize {
+        self.live_bytes.get()
+    }
+
     pub fn allocated(&self, bytes: usize) {
         self.live_bytes.set(self.live_bytes.get() + bytes);
     }
