@@ -82,6 +82,7 @@ fn install_date<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<()> {
     })?;
     host.make_class(&date, &intrinsic.get("prototype")?)?;
     let statics: Object = date.get()?;
+    host.define(&statics, "length", &intrinsic.get("length")?, false)?;
     host.method(&statics, "now", move |_| now())?;
     for name in ["parse", "UTC"] {
         host.define(&statics, name, &intrinsic.get(name)?, false)?;

@@ -110,6 +110,7 @@ pub(super) fn install_copying_constructor<'js>(host: HostRef<'js>) -> Result<()>
         quickjs::construct(intrinsic, &call.this, &[executor])
     })?;
     host.make_class(&class, &host.promises.prototype)?;
+    host.define(&class.get()?, "length", &host.value(1)?, false)?;
     class.get::<Object>()?.set_prototype(intrinsic.as_object())?;
     host.define(&host.ctx.globals(), "Promise", &class, false)
 }
