@@ -5,6 +5,7 @@ const ENDLESS = {
   loop: ["while (true) {}", "computes for too long"],
   microtasks: ["const again = () => { Promise.resolve().then(again) }\nagain()", "starves the loop"],
   interval: ["setInterval(() => console.log('tick'), 10)", "keeps new callbacks coming"],
+  "built-ins": ["const big = Array(3000).fill(0)\nwhile (true) big.indexOf(1)", "computes for too long"],
   recursion: ["const deeper = () => deeper() + 1\ndeeper()", "call depth limit"],
 };
 

@@ -10,12 +10,18 @@ const LEAST_SHARE: f64 = 0.15;
 pub struct Watchdog {
     now_ms: fn() -> f64,
     patience_ms: f64,
+    extra_ms: f64,
     wasted_ms: AtomicU32,
 }
 
 impl Watchdog {
     pub fn new(now_ms: fn() -> f64, patience_ms: f64) -> Self {
-        Self { now_ms, patience_ms, wasted_ms: AtomicU32::new(0) }
+        Self { now_ms, patience_ms, extra_ms: 0.0, wasted_ms: AtomicU32::new(0) }
+    }
+
+    /// Gives a run up to this much longer as it uses its budgets, so that one that is only long ends on a slow machine.
+    pub fn allowing(self, extra_ms: f64) -> Self {
+        Self { extra_ms, ..self }
     }
 
     /// How long a run that starts now may take. Once one has met a limit, the others most likely will too.
@@ -33,7 +39,9 @@ impl Watchdog {
     }
 
     pub(crate) fn deadline(&self) -> Deadline {
-        Deadline { now_ms: self.now_ms, at_ms: self.now_ms() + self.patience_ms() }
+        let patience_ms = self.patience_ms();
+        let extra_ms = self.extra_ms * patience_ms / self.patience_ms;
+        Deadline { now_ms: self.now_ms, at_ms: self.now_ms() + patience_ms, extra_ms }
     }
 }
 
@@ -41,10 +49,11 @@ impl Watchdog {
 pub(crate) struct Deadline {
     now_ms: fn() -> f64,
     at_ms: f64,
+    extra_ms: f64,
 }
 
 impl Deadline {
-    pub fn has_passed(self) -> bool {
-        (self.now_ms)() > self.at_ms
+    pub fn has_passed(self, used_share: f64) -> bool {
+        (self.now_ms)() > self.at_ms + self.extra_ms * used_share
     }
 }

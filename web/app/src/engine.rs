@@ -13,8 +13,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
-/// The engine's own limits end any run well within this, even on a slow phone.
-const WATCHDOG_MS: u32 = 8_000;
+/// The worker stops its own long runs, and speaks during them. Silent for this long, it is stuck in a built-in.
+const WATCHDOG_MS: u32 = if cfg!(debug_assertions) { 8_000 } else { 5_000 };
 
 pub struct Engine(Rc<RefCell<State>>);
 
@@ -85,6 +85,10 @@ impl Engine {
 
     fn hear(&self, message: &MessageEvent) {
         let mut state = self.0.borrow_mut();
+        // Two bare values open as no reply: `true` is a sign of life, and `null` says that it is downloading again.
+        if let Some(connection) = state.worker.as_mut().filter(|_| message.data().is_null()) {
+            connection.heard = None;
+        }
         let reply = open::<Reply>(message.data(), |run| {
             if let Some(connection) = &mut state.worker {
                 connection.heard = Some(run);
@@ -96,10 +100,11 @@ impl Engine {
         }
         let (run, on_reply) = (state.run, state.on_reply.clone());
         drop(state);
-        self.restart_timer();
         if let Some(reply) = reply.filter(|reply| !reply.is_heartbeat()) {
             on_reply.emit(Action::Heard(run, Ok(reply)));
         }
+        // Last, so that the time it takes to draw a long trace is not held against the worker.
+        self.restart_timer();
     }
 
     fn restart_timer(&self) {

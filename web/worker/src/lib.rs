@@ -5,11 +5,34 @@
 mod session;
 
 use session::Session;
-use tickline_protocol::{RunId, open, seal};
+use std::cell::Cell;
+use tickline_protocol::{Request, RunId, open, seal};
+use tickline_trace::{Runtime, SourceKind};
 use wasm_bindgen::prelude::*;
 
 /// How long the search runs before a newer edit gets its turn.
 const SLICE_MS: f64 = 12.0;
+const HEARTBEAT_MS: f64 = 500.0;
+
+thread_local! {
+    static LAST_SPOKE_MS: Cell<f64> = const { Cell::new(0.0) };
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = postMessage)]
+    fn post_message(alive: bool);
+}
+
+/// The watchdog's clock. A run that reads it can still be stopped, so the page hears that it need not step in.
+fn now_ms() -> f64 {
+    let now = js_sys::Date::now();
+    if now - LAST_SPOKE_MS.get() > HEARTBEAT_MS {
+        LAST_SPOKE_MS.set(now);
+        post_message(true);
+    }
+    now
+}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -31,13 +54,21 @@ impl Engine {
             self.run = run;
             true
         });
-        self.session = request.map(Session::new);
+        self.session = request.map(|request| Session::new(request, now_ms));
     }
 
     /// Works for one slice and gives the reply to post, or `undefined` when there is nothing left to do.
     pub fn step(&mut self) -> JsValue {
-        let deadline = js_sys::Date::now() + SLICE_MS;
+        LAST_SPOKE_MS.set(js_sys::Date::now());
+        let deadline = LAST_SPOKE_MS.get() + SLICE_MS;
         let reply = self.session.as_mut().and_then(|session| session.step(|| js_sys::Date::now() < deadline));
         reply.and_then(|reply| seal(self.run, &reply)).unwrap_or(JsValue::UNDEFINED)
     }
+}
+
+/// What a page with every lane would send for `source`. The build rehearses with it: see `web/starter.mjs`.
+#[wasm_bindgen]
+pub fn request(source: String) -> JsValue {
+    let lanes = Runtime::ALL.map(|runtime| (runtime, Vec::new())).into();
+    seal(0, &Request { source, kind: SourceKind::Detect, lanes }).unwrap_or(JsValue::UNDEFINED)
 }

@@ -1,11 +1,17 @@
 //! One request, answered in slices: every lane's first run, then the search for other orders.
 
-use std::collections::VecDeque;
-use tickline_engine::{Program, Progress, Search, prepare};
+use std::{collections::VecDeque, sync::Arc};
+use tickline_engine::{Program, Progress, Search, Watchdog, prepare};
 use tickline_protocol::{Finding, FirstRun, Reply, Request};
+
+/// For one run. An unoptimised build is many times slower.
+const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_500.0 };
+/// For the most callbacks that a run may have, which take about 1 s on a desktop.
+const EXTRA_MS: f64 = 8.0 * PATIENCE_MS;
 
 pub struct Session {
     request: Request,
+    watchdog: Arc<Watchdog>,
     stage: Stage,
     /// The lanes whose search is unfinished. They take turns.
     searches: VecDeque<(usize, Search)>,
@@ -20,8 +26,9 @@ enum Stage {
 }
 
 impl Session {
-    pub fn new(request: Request) -> Self {
-        Self { request, stage: Stage::Received, searches: VecDeque::new() }
+    pub fn new(request: Request, now_ms: fn() -> f64) -> Self {
+        let watchdog = Arc::new(Watchdog::new(now_ms, PATIENCE_MS).allowing(EXTRA_MS));
+        Self { request, watchdog, stage: Stage::Received, searches: VecDeque::new() }
     }
 
     /// Does at least one run, and more while `has_time`. `None` once the last reply is out.
@@ -30,7 +37,7 @@ impl Session {
             // Said before any of the snippet is read, so that the page knows which one killed a worker.
             Stage::Received => (Stage::Acknowledged, Reply::Working),
             Stage::Acknowledged => match prepare(&self.request.source, self.request.kind) {
-                Ok(program) => self.run_lanes(program, Vec::new(), has_time),
+                Ok(program) => self.run_lanes(program.watched_by(self.watchdog.clone()), Vec::new(), has_time),
                 Err(problem) => (Stage::Over, Reply::Refused(problem)),
             },
             Stage::Running(program, runs) => self.run_lanes(program, runs, has_time),
@@ -78,11 +85,12 @@ impl Session {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tickline_trace::{Runtime, SourceKind};
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    use tickline_trace::{End, Runtime, SourceKind};
 
     fn replies(source: &str, has_time: bool) -> Vec<Reply> {
         let lanes = vec![(Runtime::Node10, Vec::new()), (Runtime::Node26, Vec::new())];
-        let mut session = Session::new(Request { source: source.into(), kind: SourceKind::Detect, lanes });
+        let mut session = Session::new(Request { source: source.into(), kind: SourceKind::Detect, lanes }, || 0.0);
         std::iter::from_fn(|| session.step(|| has_time)).collect()
     }
 
@@ -103,6 +111,17 @@ mod tests {
         let found = findings(sliced);
         assert_eq!(found.iter().filter(|finding| matches!(finding, Finding::Order { .. })).count(), 2);
         assert_eq!(found, findings(whole));
+    }
+
+    #[test]
+    fn a_run_that_outlasts_the_watchdog_gives_its_trace_so_far() {
+        static SECONDS: AtomicU32 = AtomicU32::new(0);
+        let source = "console.log('before'); for (let i = 0; i < 2e6; i++); console.log('after')".into();
+        let request = Request { source, kind: SourceKind::Detect, lanes: vec![(Runtime::Node26, Vec::new())] };
+        let mut session = Session::new(request, || f64::from(SECONDS.fetch_add(1, Relaxed)) * PATIENCE_MS);
+        let Some(Reply::Ran(runs)) = std::iter::from_fn(|| session.step(|| true)).nth(1) else { panic!("no run") };
+        assert!(matches!(runs[0].usual.end, End::Limit { .. }));
+        assert_eq!(runs[0].usual.console.iter().map(|line| &line.text).collect::<Vec<_>>(), ["before"]);
     }
 
     #[test]

@@ -11,6 +11,8 @@ const JOBS_SHOWN: usize = 1000;
 const REPEATS_SHOWN: u32 = 50;
 /// A timer costs a turn to sleep in, as well as the one that it runs in.
 const MOST_TURNS: usize = 4 * limits::CALLBACKS;
+/// All of the fuel takes about this share of the time that all of the callbacks do.
+const FUEL_WEIGHT: f64 = 0.3;
 
 pub(super) struct Progress {
     most_jobs: usize,
@@ -54,8 +56,13 @@ impl<'js> Host<'js> {
     }
 
     pub(super) fn check_deadline(&self) {
-        if self.progress.deadline.is_some_and(Deadline::has_passed) {
-            let is_one_job = self.meter.is_job_long() || self.recorder.borrow().started < JOBS_SHOWN;
+        let Ok((made, started)) = self.recorder.try_borrow().map(|recorder| (recorder.made, recorder.started)) else {
+            return;
+        };
+        let callbacks = (f64::from(made) / limits::CALLBACKS as f64).min(1.0);
+        let used_share = callbacks.max(self.meter.spent_share() * FUEL_WEIGHT);
+        if self.progress.deadline.is_some_and(|deadline| deadline.has_passed(used_share)) {
+            let is_one_job = self.meter.is_job_long() || started < JOBS_SHOWN;
             self.meter.exceed(if is_one_job { Limit::Fuel } else { self.kind_of_endless() });
         }
     }

@@ -36,6 +36,10 @@ impl Meter {
         self.fuel.get()
     }
 
+    pub fn spent_share(&self) -> f64 {
+        self.fuel.get() as f64 / FUEL_PER_RUN as f64
+    }
+
     pub fn spend(&self, fuel: u64) {
         self.fuel.set(self.fuel.get().saturating_add(fuel));
         if self.fuel.get() > FUEL_PER_RUN {
