@@ -7,7 +7,10 @@ use crate::{
     workspace::root,
 };
 use anyhow::Result;
-use std::process::Command;
+use std::{
+    process::Command,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 use tickline_trace::Runtime;
 
 pub fn serve(flags: &Serve) -> Result<()> {
@@ -23,9 +26,12 @@ pub fn build() -> Result<()> {
     trunk("build", true)?.run()
 }
 
-/// Builds the site, and gives the npm script that drives browsers on it.
+/// Builds the site, once, and gives the npm script that drives browsers on it.
 pub fn playwright(script: &str) -> Result<Command> {
-    build()?;
+    static IS_BUILT: AtomicBool = AtomicBool::new(false);
+    if !IS_BUILT.swap(true, Relaxed) {
+        build()?;
+    }
     tools::chinese_fonts()?;
     let mut npm = Tools::default().with_npm_packages()?.command("npm")?;
     npm.env("TICKLINE_DIST", root().join("dist"));
