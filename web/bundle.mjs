@@ -3,7 +3,7 @@
 // Pages name their sources (`web/glue/playground.ts`), and `staged:FILE` is a file that Trunk has built. Everything
 // lands in assets/ under a name made from its content, so a cache can never mix two releases.
 
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 
@@ -27,7 +27,11 @@ const sources = {
   name: "sources",
   setup(build) {
     build.onResolve({ filter: /^tickline:glue$/ }, () => ({ path: resolve("web/glue/index.ts") }));
-    build.onResolve({ filter: /^staged:/ }, ({ path }) => ({ path: locate(path) }));
+    build.onResolve({ filter: /^staged:/ }, ({ path }) => {
+      // A suffix such as `?whole` asks for another copy of the module.
+      const [name, suffix] = path.split(/(?=\?)/);
+      return { path: locate(name), suffix };
+    });
     build.onResolve({ filter: /^messages:/ }, ({ path }) => ({ path: `${path.split(":")[1]}.txt`, namespace: "ftl" }));
     build.onLoad({ filter: /./, namespace: "ftl" }, ({ path }) => ({
       contents: joinMessages(basename(path, ".txt")),
@@ -62,6 +66,7 @@ async function bundle(entryPoints, options) {
   }
 }
 
+execFileSync(process.execPath, ["web/starter.mjs"], { stdio: "inherit" });
 await bundle(["web/glue/worker.ts"]);
 // Other people's pages name the widget's loader, so its address never changes.
 await bundle({ embed: "web/widget/loader.ts" }, { outdir: site, entryNames: "[name]", format: "iife", minify: true });

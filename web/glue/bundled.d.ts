@@ -18,8 +18,8 @@ declare module "staged:tickline-app.js" {
   export function mountFrame(root: Element, host: unknown): void;
 }
 
-declare module "staged:tickline-worker.js" {
-  export default function init(options: { module_or_path: URL }): Promise<unknown>;
+declare module "staged:tickline-worker.js*" {
+  export default function init(options: { module_or_path: BufferSource }): Promise<unknown>;
   export class Engine {
     accept(envelope: unknown): void;
     step(): { run: number; body: Uint8Array<ArrayBuffer> } | undefined;

@@ -2,14 +2,7 @@
 
 import english from "messages:en";
 import chinese from "messages:zh";
-
-const beside = (address: string): URL => new URL(address, import.meta.url);
-
-async function download(address: URL): Promise<Response> {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address}: ${response.status}`);
-  return response;
-}
+import { beside, download } from "./files";
 
 const messages = new Map<string, Promise<string>>();
 
@@ -31,15 +24,18 @@ export async function loadExporters(): Promise<unknown> {
 }
 
 let early: Worker | undefined;
+/** The worker of a page that is there to be edited fetches the rest of the engine before it is needed. */
+let name = "reading";
 
 export function startWorker(): Worker {
-  const worker = early ?? new Worker(beside(WORKER_FILE), { type: "module" });
+  const worker = early ?? new Worker(beside(WORKER_FILE), { type: "module", name });
   early = undefined;
   return worker;
 }
 
 /** Starts the engine's download before the app is there to ask for it. */
 export function startWorkerEarly(): void {
+  name = "editing";
   early = startWorker();
   // Nobody else is listening yet, so a worker that fails now must not be handed over.
   early.addEventListener("error", (): void => {

@@ -1,26 +1,63 @@
 // The worker's entry: passes messages to the engine, and lets newer ones in between its slices.
 
-import init, { Engine } from "staged:tickline-worker.js";
-import wasm from "staged:tickline-worker_bg.wasm";
+import { type Engine, loadStarter, loadWhole } from "./engines";
 
-const engine = init({ module_or_path: new URL(wasm, import.meta.url) }).then(() => new Engine());
+const starter = loadStarter();
+let whole: Engine | undefined;
+let loading: Promise<void> | undefined;
+
+let request: unknown;
+/** The engine that has accepted `request`, if one has. */
+let engine: Engine | undefined;
+let stepping = false;
 // Unlike a timer, a message is never delayed.
 const pause = new MessageChannel();
-let stepping = false;
 
-async function step(): Promise<void> {
-  const reply = (await engine).step();
+function completeEngine(): Promise<void> {
+  loading ??= loadWhole().then(
+    (loaded: Engine): void => {
+      whole = loaded;
+    },
+    (error: unknown): never => {
+      loading = undefined;
+      throw error;
+    },
+  );
+  return loading;
+}
+
+async function work(): Promise<ReturnType<Engine["step"]>> {
+  const partial = await starter;
+  try {
+    if (!engine) {
+      engine = whole ?? partial;
+      engine.accept(request);
+    }
+    return engine.step();
+  } catch (trap) {
+    if (engine !== partial) throw trap;
+    // The starter lacks a function. A run depends only on its request, so the whole engine can begin it again.
+    postMessage(null);
+    await completeEngine();
+    engine = undefined;
+    return work();
+  }
+}
+
+pause.port1.onmessage = async (): Promise<void> => {
+  const reply = await work();
   stepping = reply !== undefined;
   if (reply) {
     postMessage(reply, { transfer: [reply.body.buffer] });
     pause.port2.postMessage(null);
+  } else if (self.name === "editing") {
+    // So that no edit waits for the network. A failure matters only once the rest is needed.
+    completeEngine().catch(console.warn);
   }
-}
+};
 
-pause.port1.onmessage = step;
-
-addEventListener("message", async ({ data }: MessageEvent): Promise<void> => {
-  (await engine).accept(data);
+addEventListener("message", ({ data }: MessageEvent): void => {
+  [request, engine] = [data, undefined];
   if (!stepping) {
     stepping = true;
     pause.port2.postMessage(null);

@@ -16,7 +16,7 @@ test("the wasm engine gives the same traces as the native one, byte for byte", a
         new Promise((resolve, reject) => {
           worker.onerror = (error) => reject(new Error(error.message));
           // `Reply::Working` is a single byte.
-          worker.onmessage = ({ data }) => data.run === run && data.body.length > 1 && resolve(data.body);
+          worker.onmessage = ({ data }) => data?.run === run && data.body.length > 1 && resolve(data.body);
           worker.postMessage({ run, body: Uint8Array.from(request) });
         });
       const found = [];

@@ -1,5 +1,5 @@
 import { expect, test } from "./support/playground";
-import { OLD_NODE_ORDER } from "./support/snippets";
+import { OLD_NODE_ORDER, RARE, RARE_OUTPUT } from "./support/snippets";
 
 /** Holds back the matching downloads until the returned function is called. */
 async function holdBack(context, pattern) {
@@ -30,6 +30,40 @@ test("an engine that fails to download says so, and can be tried again", async (
   await page.context().unrouteAll();
   await app.button("Try again").click();
   await expect(app.output("node10")).toHaveText(OLD_NODE_ORDER);
+});
+
+test("a rare snippet waits for the rest of the engine, however slowly it comes", async ({ unopened: app, page }) => {
+  const release = await holdBack(page.context(), /worker-rest/);
+  await page.clock.install();
+  await app.open();
+  await expect(app.output("node10")).toHaveText(OLD_NODE_ORDER);
+  const [worker] = page.workers();
+  const waiting = worker.evaluate(() => {
+    const post = postMessage;
+    return new Promise((resolve) => {
+      self.postMessage = (...reply) => post(...reply) ?? (reply[0] === null && setTimeout(resolve, 500));
+    });
+  });
+  await app.paste(RARE);
+  await waiting;
+  await page.clock.fastForward(60_000);
+  release();
+  await expect(app.output("node26")).toHaveText(RARE_OUTPUT);
+});
+
+test("without the rest of the engine, a rare snippet says so and can be tried again", async ({
+  unopened: app,
+  page,
+}) => {
+  await page.context().route(/worker-rest/, (route) => route.abort());
+  await app.open();
+  await expect(app.output("node10")).toHaveText(OLD_NODE_ORDER);
+  await app.paste(RARE);
+  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  await page.context().unrouteAll();
+  await app.button("Try again").click();
+  await expect(app.output("node26")).toHaveText(RARE_OUTPUT);
+  expect(app.faults.splice(0)).toEqual(["Failed to fetch"]);
 });
 
 test("a first visit fetches neither the lessons nor the other language", async ({ unopened: app, page }) => {

@@ -92,7 +92,7 @@ export const test = base.extend({
     page.context().on("request", (request) => {
       if (!request.url().startsWith(site) && !request.url().startsWith("blob:")) faults.push(request.url());
     });
-    await use(new Playground(page, site));
+    await use(Object.assign(new Playground(page, site), { faults }));
     expect(faults).toEqual([]);
   },
 

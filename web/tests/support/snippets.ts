@@ -8,6 +8,10 @@ export const RACE = `setTimeout(() => console.log('timeout'))
 setImmediate(() => console.log('immediate'))
 `;
 
+/** Needs more than the engine's starter. */
+export const RARE = "console.log(new DataView(new Uint8Array([1, 2]).buffer).getUint16(0))";
+export const RARE_OUTPUT = ["258"];
+
 export const BROWSER_ORDER = ["timer 1", "promise 1", "timer 2", "promise 2"];
 export const OLD_NODE_ORDER = ["timer 1", "timer 2", "promise 1", "promise 2"];
 
