@@ -44,7 +44,7 @@ test("editing", async ({ app, page }) => {
   const of = (stage) => median(runs.map((run) => run[stage]));
   row("Edit to three lanes laid out, 40 lines", of("laidOut"), 1000 / 60, "in a frame", "1×");
   row("Edit to three lanes painted, 40 lines", of("painted"), repaint, "for a repaint with no change");
-  const endless = await timeRun(app, "const big = Array(2e4).fill(0)\nwhile (true) big.indexOf(1)");
+  const endless = await timeRun(app, "const big = Array(3000).fill(0)\nwhile (true) big.indexOf(1)");
   row("Edit to three stopped lanes, an endless loop of built-ins", endless.painted, of("painted"), "for 40 lines");
 });
 

@@ -116,7 +116,8 @@ mod tests {
     #[test]
     fn a_run_that_outlasts_the_watchdog_gives_its_trace_so_far() {
         static SECONDS: AtomicU32 = AtomicU32::new(0);
-        let source = "console.log('before'); for (let i = 0; i < 2e6; i++); console.log('after')".into();
+        let source =
+            "console.log('before'); const f = n => n && f(n - 1) + f(n - 1); f(18); console.log('after')".into();
         let request = Request { source, kind: SourceKind::Detect, lanes: vec![(Runtime::Node26, Vec::new())] };
         let mut session = Session::new(request, || f64::from(SECONDS.fetch_add(1, Relaxed)) * PATIENCE_MS);
         let Some(Reply::Ran(runs)) = std::iter::from_fn(|| session.step(|| true)).nth(1) else { panic!("no run") };
