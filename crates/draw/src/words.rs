@@ -101,7 +101,7 @@ impl Words {
         let mut writer = Writer { words: self, args, style: Style::Plain, text: Text::default() };
         writer.message(id);
         if self.language == Language::Chinese {
-            writer.text.0.iter_mut().filter(|(style, _)| *style != Style::Code).for_each(|(_, run)| close_up(run));
+            close_up(&mut writer.text);
         }
         writer.text
     }
@@ -128,15 +128,22 @@ impl Words {
 }
 
 /// Chinese messages put spaces around a variable for when it is Latin. Between Chinese characters they must go.
-fn close_up(run: &mut String) {
+fn close_up(Text(runs): &mut Text) {
     let is_chinese = |character: Option<char>| character.is_some_and(|character| character >= '\u{2e80}');
-    let mut closed = String::new();
-    for (at, character) in run.char_indices() {
-        if !(character == ' ' && is_chinese(closed.chars().next_back()) && is_chinese(run[at + 1..].chars().next())) {
-            closed.push(character);
+    let mut before = None;
+    for index in 0..runs.len() {
+        let next_run = runs.get(index + 1).and_then(|(_, run)| run.chars().next());
+        let (style, run) = &mut runs[index];
+        let mut closed = String::new();
+        for (at, character) in run.char_indices() {
+            let is_gap = character == ' ' && *style != Style::Code;
+            if !(is_gap && is_chinese(before) && is_chinese(run[at + 1..].chars().next().or(next_run))) {
+                closed.push(character);
+            }
+            before = Some(character);
         }
+        *run = closed;
     }
-    *run = closed;
 }
 
 struct Writer<'a> {

@@ -114,4 +114,6 @@ fn a_variable_is_never_markup() {
 fn chinese_has_spaces_only_beside_latin() {
     let words = Words::new(Language::Chinese, "a = 在 { $x } 中");
     assert_eq!(["Node", "浏览器"].map(|x| words.format("a", &[("x", &x)])), ["在 Node 中", "在浏览器中"]);
+    let words = Words::new(Language::Chinese, "a = { $x } **没有** `f`");
+    assert_eq!(words.format("a", &[("x", &"浏览器")]), "浏览器没有 f");
 }

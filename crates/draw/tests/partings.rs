@@ -90,6 +90,24 @@ fn an_absent_api_does_not_hide_where_the_other_lanes_part() {
 }
 
 #[test]
+fn an_absent_api_does_not_hide_a_race_in_the_other_lanes() {
+    let source = "setTimeout(() => console.log('timeout')); setImmediate(() => console.log('immediate'))";
+    let (_, text) = compare(source, &[(Chromium, 0), (Node10, 0), (Node26, 0)]);
+    for expected in
+        ["\nThe browser does not have", "The other lanes agree", "a race: Node 10 and Node 26", "It happens"]
+    {
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn readings_of_the_clock_are_one_finding() {
+    let source = "const start = Date.now(); console.log('start'); console.log(`took ${Date.now() - start} ms`)";
+    let (comparison, text) = compare(source, &[(Chromium, 0), (Node10, 0), (Node26, 0)]);
+    assert!(matches!(comparison.partings[..], [Parting { line: 1, reason: Reason::Number, .. }]), "{text}");
+}
+
+#[test]
 fn errors() {
     let source = "Promise.reject(new Error('no')); setTimeout(() => console.log('later'), 50)";
     check(source, [Node10, Node26], 0, Reason::RejectionPolicy);
@@ -124,7 +142,10 @@ fn an_unusual_order_is_a_race() {
         (&Reason::Race { runtime: Node26 }, true)
     );
     let (_, text) = compare(source, &[(Node24, 0), (Node26, 0)]);
-    assert!(text.starts_with("All lanes agree") && text.contains("Node 24, Node 26 can print another order"), "{text}");
+    assert!(
+        text.starts_with("All lanes agree") && text.contains("Node 24 and Node 26 can print another order"),
+        "{text}"
+    );
 }
 
 #[test]

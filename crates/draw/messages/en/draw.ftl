@@ -1,6 +1,7 @@
 ## A lane
 
 lane-browser = Browser
+lane-the-browser = the browser
 orders-count = { $count ->
     [one] 1 order
    *[other] { $count } orders
@@ -60,8 +61,8 @@ step-not-started = Nothing has run yet. The call stack and every queue are empty
 step-script-task = The script is **itself a task**. It runs to its end before any callback that it queues.
 step-script-node = The main script runs to its end **before the event loop starts**.
 step-script-module = An ES module's body runs **among the microtasks**, so its promises go ahead of its ticks.
-step-timer-task = The timer's { $delay } ms are up, so `{ $job }` runs as a **task**.
-step-timer-node = The timer's { $delay } ms are up, so the **timers phase** runs `{ $job }`.
+step-timer-task = The { $delay } ms delay is over, so `{ $job }` runs as a **task**.
+step-timer-node = The { $delay } ms delay is over, so the **timers phase** runs `{ $job }`.
 step-timer-late = `{ $job }` was due at { $due } ms but runs **late**, at { $now } ms.
 step-immediate = The **check phase**, which follows poll, runs `{ $job }`.
 step-tick = `{ $job }` runs from Node's own **nextTick queue**.
@@ -136,11 +137,11 @@ part-title-again = { $runtime } and { $other } part at output line { $line }
 part-likely = The likeliest reason, though the traces do not prove it:
 part-drain-timers = { $runtime } runs **every due timer** of the same delay before it looks at ticks and microtasks. Browsers and Node 11+ empty those queues after **each** callback.
 part-drain-immediates = { $runtime } runs **every queued immediate** before it looks at ticks and microtasks. Node 11+ empties those queues after **each** one.
-part-await-wraps = In { $runtime }, `await` wraps a promise in another one, which costs **extra microtasks**, so other callbacks slip ahead. In { $other }, it waits on the promise directly.
+part-await-wraps = In { $runtime }, `await` wraps a promise in another one, which costs **extra microtasks**, so other callbacks slip ahead. { $other } waits on the promise directly.
 part-resolve-copies = When a promise is resolved with a settled one, { $runtime } **copies its state at once**. { $other } spends **two more microtasks** on it.
 part-promise-steps = { $runtime } takes **hidden promise steps** here that { $other } skips, so another microtask slips ahead.
 part-module-kind = { $runtime } runs this as an **ES module**, whose body is already among the microtasks, so promises go first. { $other } runs it as **CommonJS**, where ticks go first.
-part-absent-api = { $runtime } **does not have** `{ $name }`, so using it throws there.
+part-absent-api = { $runtime } **does not have** `{ $name }`, so using it throws.
 part-rejection = A promise is rejected and **nothing handles it**.
 part-policy-event = { $runtime } reports it in a later task and carries on.
 part-policy-warn = { $runtime } warns and carries on.
@@ -148,7 +149,7 @@ part-policy-crash = { $runtime } treats it as an uncaught exception.
 part-crash = An uncaught error **ends the process** in { $runtime }, and what was still queued never runs. { $other } prints more.
 part-throws = Here { $runtime } reports **an uncaught error or a warning**, and { $other } does not.
 part-error-report = Both hit an uncaught error in the same callback. Each **reports it in its own words**.
-part-stopped = **Tickline stopped** the { $runtime } run, so its output ends here. That lane says why.
+part-stopped = **Tickline stopped** the run in { $runtime }, so its output ends here. That lane says why.
 part-race = This is **a race**: { $runtime } can go either way here, depending on timing.
 part-at-least-one = { $runtime } turns a delay under 1 ms, or out of range, **into 1 ms**, which changes which timer is first. { $other } does not.
 part-clamp = At this depth, { $runtime } makes a nested timer **wait at least 4 ms**, and { $other } does not.
@@ -158,10 +159,12 @@ part-timer-order = { $runtime } and { $other } run **two timers** in opposite or
 part-task-order = Two callbacks come from **different sources**, and { $runtime } and { $other } serve those in different orders.
 part-io-turns = The I/O takes a **different number of loop turns** in { $runtime } and { $other }.
 part-formatting = The order is the same here. The same call prints with **different quotes or spacing**.
+part-number = The order is the same so far, and **only a number differs**. If it is read from the clock, it varies between real runs too.
 part-value = The order is the same so far. The same call prints **a different value**, or formats it differently.
 part-unknown = { $runtime } and { $other } differ here for **no rule that Tickline can name**. Step through both to see what each does.
 part-matching = { $runtime } can also print the same order as { $other }.
 agree-title = All lanes agree
+agree-rest = The other lanes agree
 agree-so-far = The lanes agree as far as they ran
 agree-silent = Nothing is printed
 agree-alone = One lane
@@ -169,6 +172,7 @@ agree-body = They print the same lines in the same order.
 agree-silent-body = Add a `console.log` to compare the orders.
 agree-alone-body = Add another runtime to compare with it.
 agree-but-races = But there is **a race**: { $runtimes } can print another order too.
+agree-and = { $others } and { $last }
 agree-comma = {", "}
 
 ## What an order needs

@@ -1,6 +1,7 @@
 ## A lane
 
 lane-browser = 浏览器
+lane-the-browser = 浏览器
 orders-count = { $count } 种顺序
 orders-at-least = 至少 { $count } 种顺序
 orders-usual = 通常
@@ -155,10 +156,12 @@ part-timer-order = { $runtime } 和 { $other } 执行**两个定时器**的顺�
 part-task-order = 两个回调**来源不同**，{ $runtime } 和 { $other } 处理这些来源的先后不一样。
 part-io-turns = 这次 I/O 在 { $runtime } 和 { $other } 中需要的**循环轮数不同**。
 part-formatting = 这里的执行顺序相同，只是同一处输出的**引号或空白不同**。
+part-number = 到这里执行顺序都相同，**只有数字不同**。如果它来自时钟，真实环境里每次运行也会不一样。
 part-value = 到这里执行顺序都相同，只是同一处调用输出的**值或格式不同**。
 part-unknown = { $runtime } 和 { $other } 在这里不同，但 **Tickline 无法确定是哪条规则**造成的。可以单步对比两者。
 part-matching = { $runtime } 也可能输出与 { $other } 相同的顺序。
 agree-title = 各环境的输出一致
+agree-rest = 其余环境的输出一致
 agree-so-far = 已执行的部分输出一致
 agree-silent = 没有任何输出
 agree-alone = 只有一个环境
@@ -166,6 +169,7 @@ agree-body = 它们按相同的顺序输出相同的内容。
 agree-silent-body = 加上 `console.log` 就能比较执行顺序。
 agree-alone-body = 再添加一个运行时就能对比。
 agree-but-races = 但存在**竞态**：{ $runtimes } 还可能输出别的顺序。
+agree-and = { $others } 和 { $last }
 agree-comma = 、
 
 ## What an order needs

@@ -1,8 +1,10 @@
 //! The panel that says where the lanes part and why, or that they agree.
 
 use super::reference::{self as see, Reference};
-use crate::{Text, Words, names};
-use tickline_trace::{Comparison, DelayRule, End, LaneOrders, Parting, Queue, Reason, RejectionPolicy, Runtime};
+use crate::{Style, Text, Words, names};
+use tickline_trace::{
+    Comparison, DelayRule, End, LaneOrders, Parting, Queue, Reason, RejectionPolicy, Runtime, first_difference,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
@@ -14,14 +16,27 @@ pub struct Verdict {
 }
 
 /// One verdict for each of the comparison's partings, or a single one that says that the lanes agree.
+///
+/// A lane that lacks an API says nothing about order, so then a last verdict says that the others agree.
 pub fn comparison(words: &Words, lanes: &[LaneOrders], comparison: &Comparison) -> Vec<Verdict> {
     if comparison.partings.is_empty() {
-        return vec![agreement(words, lanes)];
+        return vec![agreement(words, lanes, "agree-title")];
     }
-    comparison.partings.iter().enumerate().map(|(index, one)| parting(words, lanes, one, index == 0)).collect()
+    let partings = comparison.partings.iter();
+    let mut verdicts: Vec<_> =
+        partings.enumerate().map(|(index, one)| parting(words, lanes, one, index == 0)).collect();
+    if comparison.partings.iter().all(|one| matches!(one.reason, Reason::AbsentApi { .. })) {
+        let reference = lanes[comparison.reference].shown.trace();
+        let agrees = |lane: &&LaneOrders| first_difference(lane.shown.trace(), reference).is_none();
+        let rest: Vec<_> = lanes.iter().filter(agrees).cloned().collect();
+        if rest.len() > 1 && !reference.uncaught && !reference.console.is_empty() {
+            verdicts.push(agreement(words, &rest, "agree-rest"));
+        }
+    }
+    verdicts
 }
 
-fn agreement(words: &Words, lanes: &[LaneOrders]) -> Verdict {
+fn agreement(words: &Words, lanes: &[LaneOrders], usual_title: &str) -> Verdict {
     let traces = || lanes.iter().map(|lane| lane.shown.trace());
     let title = if traces().all(|trace| trace.console.is_empty()) {
         "agree-silent"
@@ -30,12 +45,12 @@ fn agreement(words: &Words, lanes: &[LaneOrders]) -> Verdict {
     } else if traces().any(|trace| matches!(trace.end, End::Limit { .. } | End::Unsupported { .. })) {
         "agree-so-far"
     } else {
-        "agree-title"
+        usual_title
     };
     let racing: Vec<String> = lanes
         .iter()
         .filter(|lane| lane.all.len() > 1)
-        .map(|lane| names::lane(words, lane.shown.trace().runtime))
+        .map(|lane| name_in_sentence(words, lane.shown.trace().runtime))
         .collect();
     let body = match title {
         _ if !racing.is_empty() => "agree-but-races",
@@ -43,8 +58,45 @@ fn agreement(words: &Words, lanes: &[LaneOrders]) -> Verdict {
         "agree-alone" => "agree-alone-body",
         _ => "agree-body",
     };
-    let paragraph = words.text(body, &[("runtimes", &racing.join(&words.plain("agree-comma")))]);
+    let runtimes = match racing.split_last() {
+        Some((last, others @ [_, ..])) => {
+            words.format("agree-and", &[("others", &others.join(&words.plain("agree-comma"))), ("last", last)])
+        }
+        _ => racing.concat(),
+    };
+    let mut paragraph = words.text(body, &[("runtimes", &runtimes)]);
+    if let Some(cause) = shared_cause(words, lanes) {
+        words.append(&mut paragraph, cause);
+    }
     Verdict { title: words.plain(title), paragraphs: vec![paragraph], reference: None }
+}
+
+/// What the likeliest order that is not on show needs, if that is the same in every lane that has one.
+fn shared_cause(words: &Words, lanes: &[LaneOrders]) -> Option<Text> {
+    let mut causes = lanes.iter().filter(|lane| lane.all.len() > 1).map(|lane| {
+        let shows_usual = lane.shown.trace().causes.is_empty();
+        super::causes(words, lane.all[usize::from(shows_usual)])
+    });
+    let first = causes.next()?;
+    causes.all(|cause| cause == first).then_some(first)
+}
+
+/// "the browser", "Node 10".
+fn name_in_sentence(words: &Words, runtime: Runtime) -> String {
+    if runtime == Runtime::Chromium { words.plain("lane-the-browser") } else { names::runtime(runtime) }
+}
+
+/// Any sentence of a message may open with "the browser".
+fn capitalised(mut text: Text) -> Text {
+    for (index, (_, run)) in text.0.iter_mut().enumerate().filter(|(_, (style, _))| *style == Style::Plain) {
+        let starts: Vec<_> = run.match_indices(". ").map(|(at, _)| at + 2).chain((index == 0).then_some(0)).collect();
+        for start in starts {
+            if let Some(letter) = run.get_mut(start..=start) {
+                letter.make_ascii_uppercase();
+            }
+        }
+    }
+    text
 }
 
 fn parting(words: &Words, lanes: &[LaneOrders], parting: &Parting, first: bool) -> Verdict {
@@ -55,9 +107,11 @@ fn parting(words: &Words, lanes: &[LaneOrders], parting: &Parting, first: bool) 
     let say = |id: &str, subject: Runtime| {
         let other = pair[usize::from(subject == pair[0])];
         // "Browser" would not tell two browsers apart.
-        let [subject, other] = [subject, other]
-            .map(|one| if pair.contains(&Runtime::Firefox) { names::runtime(one) } else { names::lane(words, one) });
-        words.text(id, &[("runtime", &subject), ("other", &other), ("name", &name), ("line", &(parting.line + 1))])
+        let [subject, other] = [subject, other].map(|one| {
+            if pair.contains(&Runtime::Firefox) { names::runtime(one) } else { name_in_sentence(words, one) }
+        });
+        let line = parting.line + 1;
+        capitalised(words.text(id, &[("runtime", &subject), ("other", &other), ("name", &name), ("line", &line)]))
     };
 
     let mut why =
@@ -112,6 +166,7 @@ fn rule(reason: &Reason, odd: Runtime) -> (&'static str, Runtime, Option<Referen
         Reason::TaskOrder => ("part-task-order", odd, None),
         Reason::IoTurns => ("part-io-turns", odd, Some(see::NODE_LOOP)),
         Reason::Formatting => ("part-formatting", odd, None),
+        Reason::Number => ("part-number", odd, None),
         Reason::Value => ("part-value", odd, None),
         Reason::Unknown => ("part-unknown", odd, None),
     }

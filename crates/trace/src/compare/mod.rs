@@ -84,7 +84,10 @@ impl Comparison {
             };
             let lane = together.iter().copied().min_by_key(standing).unwrap_or(0);
             let other = together.iter().copied().filter(|&other| !agree(lane, other)).max_by_key(standing).unwrap_or(0);
-            partings.push(Parting::new(lanes, lane, other, line));
+            let parting = Parting::new(lanes, lane, other, line);
+            if !partings.last().is_some_and(|last| parting.repeats(last)) {
+                partings.push(parting);
+            }
             together.retain(|&ally| !agree(lane, ally));
         }
         Self { reference: together.first().copied().unwrap_or(0), partings }
@@ -92,6 +95,12 @@ impl Comparison {
 }
 
 impl Parting {
+    /// One line that reads differently in three lanes is one finding.
+    fn repeats(&self, last: &Self) -> bool {
+        (self.line, &self.reason) == (last.line, &last.reason)
+            && matches!(self.reason, Reason::Formatting | Reason::Number | Reason::Value | Reason::ErrorReport)
+    }
+
     fn new(lanes: &[LaneOrders], lane: usize, other: usize, line: usize) -> Self {
         let (reason, sure) = reason::find([&lanes[lane], &lanes[other]], line);
         let printer = if line < lanes[lane].shown.trace().console.len() { lane } else { other };

@@ -73,6 +73,8 @@ pub enum Reason {
     IoTurns,
     /// The same call prints the same value with other quotes or spacing.
     Formatting,
+    /// The same call prints the same text around other numbers, as it does with readings of the clock.
+    Number,
     /// The same call prints something else.
     Value,
     Unknown,
@@ -110,7 +112,8 @@ pub(super) fn find(lanes: [&LaneOrders; 2], line: usize) -> (Reason, bool) {
     }
     // Then what can be seen, though not why; last, what only may be the cause.
     let swap = swap.or_else(|| Overtaking::first_before(shown, line).map(Overtaking::reason)).map(|(reason, _)| reason);
-    let same_order = || (swap.is_none() && same_call(shown, line)).then_some(Reason::Value);
+    let value = || if alike_without(shown, line, b"0123456789") { Reason::Number } else { Reason::Value };
+    let same_order = || (swap.is_none() && same_call(shown, line)).then(value);
     match either(never_runs).or_else(same_order).or_else(|| either(throws).filter(|_| swap.is_none())) {
         Some(seen) => (seen, true),
         None => {
@@ -177,9 +180,13 @@ fn error_report(lanes: [&Playback; 2], line: usize) -> Option<Reason> {
 }
 
 fn formatting(lanes: [&Playback; 2], line: usize) -> Option<Reason> {
+    (same_call(lanes, line) && alike_without(lanes, line, b" \n'\"`")).then_some(Reason::Formatting)
+}
+
+fn alike_without(lanes: [&Playback; 2], line: usize, ignored: &[u8]) -> bool {
     let [one, other] = lanes.map(|lane| lane.trace().console.get(line).map(|line| line.text.bytes()));
-    let matters = |byte: &u8| !b" \n'\"`".contains(byte);
-    (same_call(lanes, line) && one?.filter(matters).eq(other?.filter(matters))).then_some(Reason::Formatting)
+    let matters = |byte: &u8| !ignored.contains(byte);
+    one.zip(other).is_some_and(|(one, other)| one.filter(matters).eq(other.filter(matters)))
 }
 
 fn same_call(lanes: [&Playback; 2], line: usize) -> bool {

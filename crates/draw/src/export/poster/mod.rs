@@ -127,9 +127,9 @@ impl<'a> Poster<'a> {
     /// Returns the height that the card needs.
     fn draw_verdicts(&self, canvas: &mut Canvas, x: i32, width: i32) -> i32 {
         let (left, room) = (x + PADDING + 10, width - 2 * PADDING - 10);
-        let accent = if self.report.comparison.partings.is_empty() { "tl-agreed" } else { "tl-parted" };
         let mut y = GAP + PADDING;
-        for verdict in &self.report.verdicts {
+        for (index, verdict) in self.report.verdicts.iter().enumerate() {
+            let accent = if index < self.report.comparison.partings.len() { "tl-parted" } else { "tl-agreed" };
             let top = y;
             y = canvas.paragraph("", [left, y, room], &Text(vec![(crate::Style::Strong, verdict.title.clone())]));
             for paragraph in &verdict.paragraphs {
