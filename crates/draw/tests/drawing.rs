@@ -38,6 +38,20 @@ fn a_timeline_shows_the_whole_order_with_its_past_and_its_differences() {
 }
 
 #[test]
+fn crowded_headings_become_a_legend() {
+    let words = Words::built_in(Language::English);
+    let source = "for (const queue of [setTimeout, setImmediate, process.nextTick, queueMicrotask]) queue(() => {})";
+    let lanes = [Rc::new(play(source, Runtime::Node26))];
+    let names = |width| {
+        let headings = Timeline::for_lanes(&lanes, width)[0].headings(&words);
+        headings.iter().map(|shape| shape.content().unwrap_or("■")).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(names(700), "script timers check tick micro callback and its output");
+    assert_eq!(names(320), "■ script ■ timers ■ check ■ tick ■ micro");
+    assert_eq!(names(228), "■ timers ■ check ■ tick ■ micro");
+}
+
+#[test]
 fn a_window_on_a_huge_run_holds_only_what_it_shows() {
     let words = Words::built_in(Language::English);
     for body in ["queueMicrotask(() => console.log(i))", "console.log(i)"] {

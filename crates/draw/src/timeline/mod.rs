@@ -25,6 +25,8 @@ const HEADING: Font = Font::Sans(11);
 const OUTPUT: Font = Font::Mono(12);
 /// Kept free beside the output for the ≠ mark.
 const MARK_WIDTH: i32 = 12;
+/// The side of a node in the legend.
+const SWATCH: i32 = 8;
 
 #[derive(Debug)]
 pub struct Timeline {
@@ -143,18 +145,39 @@ impl Timeline {
     pub fn headings(&self, words: &Words) -> Vec<Shape> {
         let labels: Vec<_> = self.columns.iter().map(|&queue| words.plain(names::queue_messages(queue).1)).collect();
         let crowded =
-            labels.windows(2).any(|pair| HEADING.width(&pair[0]) + HEADING.width(&pair[1]) > 2 * self.pitch - 2);
+            labels.windows(2).any(|pair| HEADING.width(&pair[0]) + HEADING.width(&pair[1]) > 2 * self.pitch - 4);
+        if crowded {
+            return self.legend(labels);
+        }
         let mut shapes = Vec::new();
-        for (column, label) in labels.iter().enumerate() {
-            let (y, room) =
-                if crowded { (12 + 12 * (column as i32 % 2), 2 * self.pitch + 4) } else { (19, 3 * self.pitch) };
-            let label = HEADING.clip(label, room);
+        for (column, label) in labels.into_iter().enumerate() {
             let x = self.column_x(column).max(HEADING.width(&label) / 2 + 2);
-            shapes.push(Shape::label(&["tl-heading tl-middle"], x, y, label));
+            shapes.push(Shape::label(&["tl-heading tl-middle"], x, 19, label));
         }
         let caption = words.plain("column-output");
-        if !crowded && HEADING.width(&caption) <= self.text_width() {
+        if HEADING.width(&caption) <= self.text_width() {
             shapes.push(Shape::label(&["tl-heading"], self.text_x, 19, caption));
+        }
+        shapes
+    }
+
+    /// Names that do not fit over their columns run across the lane in the same order, each beside its node.
+    fn legend(&self, labels: Vec<String>) -> Vec<Shape> {
+        let width = |label: &String| SWATCH + 3 + HEADING.width(label) + SWATCH;
+        let fits = |labels: &[String]| MARGIN + labels.iter().map(width).sum::<i32>() <= self.width;
+        // The script's column is the first to go, as its row names it.
+        let skipped = usize::from(!fits(&labels));
+        let (mut x, mut y) = (MARGIN, if fits(&labels[skipped..]) { 19 } else { 12 });
+        let mut shapes = Vec::new();
+        for (&queue, label) in self.columns.iter().zip(labels).skip(skipped) {
+            if x + width(&label) > self.width {
+                (x, y) = (MARGIN, y + 13);
+            }
+            let radius = if matches!(queue, Queue::Ticks | Queue::Microtasks) { SWATCH / 2 } else { 2 };
+            shapes.push(Shape::rect(&["tl-node", names::tone(queue)], [x, y - SWATCH, SWATCH, SWATCH], radius));
+            let next = x + width(&label);
+            shapes.push(Shape::label(&["tl-heading"], x + SWATCH + 3, y, label));
+            x = next;
         }
         shapes
     }
