@@ -3,6 +3,8 @@
 use tickline_trace::Edit;
 
 const CLICK_COMMENT: &str = "// click:";
+/// In bytes. An input method enters a few characters at once.
+const LONGEST_KEYSTROKE: usize = 16;
 
 /// Editors hold every line break as one `\n`, and so must we for offsets to agree.
 pub fn with_plain_line_breaks(source: &str) -> String {
@@ -13,6 +15,14 @@ pub fn with_plain_line_breaks(source: &str) -> String {
         _ => Some(character),
     };
     source.chars().filter_map(plain).collect()
+}
+
+/// Whether an edit brings in another snippet, as a paste over everything does: most of the text is new at once.
+pub fn is_replacement(old: &str, new: &str) -> bool {
+    let same = |(a, b): &(u8, u8)| a == b;
+    let start = old.bytes().zip(new.bytes()).take_while(same).count();
+    let end = old.bytes().rev().zip(new.bytes().rev()).take_while(same).count();
+    new.len().saturating_sub(start + end) > LONGEST_KEYSTROKE.max(new.len() / 2)
 }
 
 pub fn to_utf16(source: &str, byte: u32) -> u32 {

@@ -65,7 +65,15 @@ fn a_refusal_keeps_the_last_result_and_the_cursor() {
     assert_eq!(printed(&player, NODE_10), "t1 t2 p1 p2");
     let player = answered(after(player, [Action::Edit("0".into())]));
     assert_eq!(player.cursor().step, 2);
-    assert_eq!(answered(after(player, [Action::Edit(TWO_TIMERS.into())])).cursor().step, 4);
+    let typed = (1..=TWO_TIMERS.len()).map(|end| Action::Edit(TWO_TIMERS[..end].into()));
+    assert_eq!(answered(typed.fold(player, |player, key| after(player, [key]))).cursor().step, 4);
+}
+
+#[test]
+fn another_snippet_starts_from_its_beginning() {
+    let step_after = |source| answered(after(open(TWO_TIMERS), [Action::Seek(4), Action::Edit(source)])).cursor().step;
+    assert_eq!(step_after("for (const n of [1, 2, 3, 4]) queueMicrotask(() => console.log(n))".into()), 1);
+    assert_eq!(step_after(format!("{TWO_TIMERS}\nconsole.log('one more line')")), 4);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What each action does to the player.
 
-use super::{Failure, Player, Status};
+use super::{Failure, OPENING, Player, Status};
 use crate::quiz::{Quiz, Verdict};
 use crate::{Action, Lane, Search, text};
 use std::rc::Rc;
@@ -79,6 +79,9 @@ impl Player {
 
     fn edit(&mut self, source: Option<String>) {
         if let Some(source) = source.filter(|source| **source != *self.source) {
+            if text::is_replacement(&self.source, &source) {
+                self.cursor.step = OPENING.step;
+            }
             self.source = source.into();
             self.change_snippet();
             self.typed = self.run;
