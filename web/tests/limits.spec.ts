@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "./support/playground";
 import { SHORT, SHORT_OUTPUT } from "./support/snippets";
 
@@ -17,6 +18,50 @@ for (const [name, [source, explanation]] of Object.entries(ENDLESS)) {
     await expect(app.output("node26")).toHaveText(SHORT_OUTPUT);
   });
 }
+
+/** What a lane says at the end of its run, by the names that `ends` uses in the list. */
+const ENDINGS = {
+  Fuel: "computes for too long",
+  Starved: "starves the loop",
+  Endless: "keeps new callbacks coming",
+  Memory: "MiB of memory",
+  Output: "prints more than Tickline keeps",
+  Finished: "Done",
+  Crashed: "ended the process",
+};
+
+test("every listed excess is explained, keeps the draft, and lets the next edit run", async ({ app, page }) => {
+  test.setTimeout(360_000);
+  const excesses = JSON.parse(readFileSync("tests/limits.json", "utf8"));
+  expect(excesses).not.toEqual([]);
+  const stored = () => page.evaluate(() => Object.values(localStorage).join("\n"));
+  const replaced = [];
+  for (const { name, ends, on, source } of excesses) {
+    await test.step(name, async () => {
+      await app.paste(source);
+      await expect(page.locator(".lanes")).toHaveAttribute("data-state", /fresh|stale/);
+      if ((await page.locator(".lanes").getAttribute("data-state")) === "stale") {
+        await expect(page.getByRole("alert")).toContainText("stopped answering");
+        // A worker's death is also reported as an uncaught error.
+        replaced.push(`${name}: ${app.faults.splice(0).join() || "silent for too long"}`);
+      } else {
+        await page.keyboard.press("End");
+        // On a slow machine, the worker's deadline can come before the limit that the entry is about.
+        const ending = new RegExp([...ends.split(" "), "Fuel"].map((end) => ENDINGS[end]).join("|"));
+        for (const runtime of on === "node" ? ["node10", "node26"] : ["chromium", "node10", "node26"]) {
+          await expect(app.lane(runtime).locator(".sentence")).toContainText(ending);
+        }
+      }
+      await expect(app.code.locator(".cm-line")).toHaveText(source.split("\n"));
+      expect(await stored()).toContain(source);
+      await app.run(SHORT);
+      await expect(app.output("node26")).toHaveText(SHORT_OUTPUT);
+    });
+  }
+  test.info().annotations.push(...replaced.map((description) => ({ type: "worker replaced", description })));
+  // Replacing the worker is the last resort. Parsing inside `eval` needs it, and a slow machine may for a few more.
+  expect(replaced.length, replaced.join("\n")).toBeLessThan(excesses.length / 4);
+});
 
 test("a snippet over the size limit is refused, and so is its link", async ({ app, page }) => {
   await app.paste("// padding padding padding padding\n".repeat(8000));
