@@ -153,3 +153,15 @@ for (const colorScheme of ["light", "dark"]) {
     await check("a phone");
   });
 }
+
+test("an upright tablet shows a long snippet's code, queues and current row at once", async ({ app, page }) => {
+  await page.setViewportSize({ width: 768, height: 1024 });
+  await app.run(LONG);
+  for (let step = 0; step < 6; step++) await page.keyboard.press("ArrowRight");
+  const row = app.timeline("node26").locator(".tl-current");
+  for (const part of [page.locator(".source"), app.lane("node26"), row]) {
+    await expect(part).toBeInViewport({ ratio: 0.99 });
+  }
+  const { y, height } = await row.boundingBox();
+  expect(y + height).toBeLessThan((await page.locator(".transport").boundingBox()).y);
+});
