@@ -118,7 +118,7 @@ impl Program {
     }
 
     fn install(&self, host: HostRef) -> rquickjs::Result<()> {
-        let probes = rquickjs::Object::new_proto(host.ctx.clone(), None)?;
+        let probes = host.bare_object()?;
         promises::install(host, &probes)?;
         console::install(host)?;
         crate::web::install(host)?;

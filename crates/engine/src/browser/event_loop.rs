@@ -59,10 +59,7 @@ pub(super) fn post<'js>(host: HostRef<'js>, priority: Priority, job: JobId, work
 }
 
 pub fn queue_task<'js>(host: HostRef<'js>, kind: JobKind, name: Option<&str>, site: Option<Span>, work: Work<'js>) {
-    let job = host.job_at(kind, Queue::Tasks, site);
-    if let Some(name) = name {
-        host.recorder.borrow_mut().name(job, name);
-    }
+    let job = host.named_job_at(kind, Queue::Tasks, name, site);
     post(host, Priority::Normal, job, work);
 }
 

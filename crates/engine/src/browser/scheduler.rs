@@ -60,7 +60,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
     let work = move || {
         host.browser.scheduler_level.set(level);
         let result = if is_yield { Ok(host.undefined()) } else { host.call(&callback, &[]) };
-        deferred.settle(schedule::unless_halted(host, host.caught(result))?)
+        deferred.settle(host.unless_halted(host.caught(result))?)
     };
     let (_, fresh, resumed) = PRIORITIES[level];
     let cancel = post(host, member.name, if is_yield { resumed } else { fresh }, delay, Box::new(work));

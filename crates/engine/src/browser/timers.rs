@@ -108,7 +108,7 @@ fn arm(host: HostRef, index: usize, due_after: impl FnOnce(f64) -> Instant) {
     let due = due_after(delay);
     let sorted_by = if !is_firefox(host) && delay >= LEEWAY_FROM_MS { due + LEEWAY_MS } else { due };
     drop(timers);
-    let job = name.map_or_else(|| host.job(kind, Queue::Tasks), |name| host.named_job(kind, Queue::Tasks, name));
+    let job = host.named_job_at(kind, Queue::Tasks, name, host.site());
     host.wait_for_timer(job, delay, due, is_clamped.then_some(DelayRule::NestingClamp));
     let mut timers = host.browser.timers.borrow_mut();
     timers.settings += 1;

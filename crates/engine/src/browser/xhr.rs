@@ -1,7 +1,8 @@
 //! `XMLHttpRequest`, which gets the same replies as `fetch`.
 
+use crate::host::is_truthy;
 use crate::web::target::{self, EVENT_TARGET, Send};
-use crate::web::{self, Interface, Member, PROGRESS_EVENT, Reply, Slots, is_truthy, schedule};
+use crate::web::{self, Interface, Member, PROGRESS_EVENT, Reply, Slots, schedule};
 use rquickjs::{Result, Value};
 use tickline_trace::JobKind;
 
@@ -110,7 +111,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
                 "" | "text" => host.value(request.text("responseText")),
                 "json" => {
                     let parsed = host.caught(host.ctx.json_parse(request.text("responseText")));
-                    Ok(schedule::unless_halted(host, parsed)?.unwrap_or_else(|_| host.null()))
+                    Ok(host.unless_halted(parsed)?.unwrap_or_else(|_| host.null()))
                 }
                 _ => member.unmodelled(),
             };

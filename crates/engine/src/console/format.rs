@@ -2,8 +2,6 @@
 
 use super::inspect::{Inspector, inspect};
 use crate::host::HostRef;
-use crate::language::{self, Intrinsic};
-use crate::quickjs;
 use rquickjs::convert::Coerced;
 use rquickjs::{Result, Value};
 use tickline_trace::limits;
@@ -61,7 +59,7 @@ fn fill<'js>(host: HostRef<'js>, template: &str, values: &mut std::slice::Iter<V
 fn substitute<'js>(host: HostRef<'js>, code: char, value: &Value<'js>) -> Result<String> {
     let is_old = host.version() < 12;
     let number = |number: Value<'js>| if is_old { host.text(&number) } else { inspect(host, &number) };
-    let parsed = |parser| number(host.call(&language::intrinsic(host, parser), std::slice::from_ref(value))?);
+    let parsed = |parser| number(host.call(&host.intrinsic(parser), std::slice::from_ref(value))?);
     match code {
         'c' => Ok(String::new()),
         's' if !is_old && value.is_object() && !value.is_function() && !has_own_to_string(host, value)? => {
@@ -72,8 +70,8 @@ fn substitute<'js>(host: HostRef<'js>, code: char, value: &Value<'js>) -> Result
         'd' | 'i' if value.is_big_int() => inspect(host, value),
         'd' | 'i' | 'f' if value.is_symbol() => Ok("NaN".to_owned()),
         'd' if host.runtime.is_node() => number(Value::new_float(host.ctx.clone(), value.get::<Coerced<f64>>()?.0)),
-        'd' | 'i' => parsed(Intrinsic::ParseInt),
-        'f' => parsed(Intrinsic::ParseFloat),
+        'd' | 'i' => parsed("parseInt"),
+        'f' => parsed("parseFloat"),
         'j' => match host.ctx.json_stringify(value).map_err(|error| host.thrown(error)) {
             Ok(json) => json.map_or(Ok("undefined".to_owned()), |json| host.text(&json)),
             Err(error) if host.text(&host.get(&error, "message")?)?.contains("circular") => Ok("[Circular]".to_owned()),
@@ -87,6 +85,5 @@ fn substitute<'js>(host: HostRef<'js>, code: char, value: &Value<'js>) -> Result
 /// Did the snippet write this object's `toString`?
 fn has_own_to_string<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<bool> {
     let method = host.get(value, "toString")?;
-    let source = language::intrinsic(host, Intrinsic::FunctionSource);
-    Ok(method.is_function() && !host.text(&quickjs::call(&source, &method, &[])?)?.contains("[native code]"))
+    Ok(method.is_function() && !host.source_of(&method)?.contains("[native code]"))
 }

@@ -4,9 +4,8 @@ use super::layout::Layout;
 use super::primitives::{self, counted, length};
 use super::shapes::{Contents, Shape};
 use crate::host::HostRef;
-use crate::language::{self, Intrinsic};
 use crate::quickjs::{self, Address};
-use rquickjs::{Atom, Filter, Object, Result, Symbol, Value};
+use rquickjs::{Atom, Filter, Object, Result, Value};
 use tickline_trace::{Runtime, limits};
 
 pub const MOST_ITEMS: usize = 100;
@@ -28,6 +27,11 @@ pub struct Inspector<'js> {
     /// The level of the object that was opened last.
     pub last_level: usize,
     pub bytes: usize,
+}
+
+/// The key of an object's own inspection method.
+pub fn inspect_key(host: HostRef) -> Result<Value> {
+    host.symbol_for("nodejs.util.inspect.custom")
 }
 
 pub fn inspect<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<String> {
@@ -83,8 +87,7 @@ impl<'js> Inspector<'js> {
 
     fn nested(&mut self, value: &Value<'js>, indent: usize, is_property: bool) -> Result<String> {
         let host = self.host;
-        host.spend(if value.is_object() { 200 } else { 10 });
-        host.check().map_err(|_| quickjs::throw_uncatchable(&host.ctx))?;
+        host.afford(if value.is_object() { 200 } else { 10 })?;
         self.indent += indent;
         let before = self.bytes;
         let text = match value.as_object() {
@@ -149,7 +152,7 @@ impl<'js> Inspector<'js> {
     /// What the object's own inspection method makes of it. The engine's objects use this in browsers too.
     fn custom(&mut self, object: &Object<'js>, this: &Object<'js>) -> Result<Option<String>> {
         let host = self.host;
-        let mut method: Value = object.get(Symbol::new_global(host.ctx.clone(), "nodejs.util.inspect.custom")?)?;
+        let mut method: Value = object.get(inspect_key(host)?)?;
         if !method.is_function() && host.version() < 11 {
             method = object.get("inspect")?;
         }
@@ -195,7 +198,7 @@ impl<'js> Inspector<'js> {
             Contents::Items(count) => return self.items(object, *count, shape.keys.is_empty()),
             Contents::Promise => vec![self.promise(object, step)?],
             Contents::Members { is_map } => {
-                let members = members(self.host, object, *is_map)?;
+                let members = self.host.members_of(object, *is_map)?;
                 let most = if self.host.version() < 12 { usize::MAX } else { self.most_items };
                 let mut entries = Vec::new();
                 for [value, key] in members.iter().take(most) {
@@ -279,17 +282,4 @@ fn more_items(count: usize) -> Option<String> {
 pub fn index_of(key: &Atom) -> Option<usize> {
     let name = key.to_value().ok().filter(|key| !key.is_symbol()).and_then(|_| key.to_string().ok())?;
     name.parse::<u32>().ok().filter(|index| index.to_string() == name).map(|index| index as usize)
-}
-
-/// A map's or set's values, each with its key.
-pub fn members<'js>(host: HostRef<'js>, collection: &Value<'js>, is_map: bool) -> Result<Vec<[Value<'js>; 2]>> {
-    let members = std::rc::Rc::new(std::cell::RefCell::new(Vec::new()));
-    let found = members.clone();
-    let collect = host.function("", move |call| {
-        found.borrow_mut().push([call.arg(0), call.arg(1)]);
-        call.done()
-    })?;
-    let each = language::intrinsic(host, if is_map { Intrinsic::MapForEach } else { Intrinsic::SetForEach });
-    quickjs::call(&each, collection, &[collect])?;
-    Ok(members.take())
 }

@@ -8,11 +8,10 @@ mod shapes;
 mod table;
 
 pub use format::format;
-pub use inspect::{inspect, inspect_with};
+pub use inspect::{inspect, inspect_key, inspect_with};
 
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_truthy};
 use crate::{language, quickjs};
-use rquickjs::convert::Coerced;
 use rquickjs::{Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -132,7 +131,7 @@ impl<'js> Console<'js> {
 
     fn assert(&self, call: &Call<'js>) -> Result<()> {
         let host = self.host;
-        if call.arg(0).get::<Coerced<bool>>()?.0 {
+        if is_truthy(&call.arg(0)) {
             return Ok(());
         }
         let message = format(host, &call.rest(1))?;

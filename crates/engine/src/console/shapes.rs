@@ -2,7 +2,7 @@
 
 use super::inspect::{Inspector, index_of, inspect};
 use crate::host::Tag;
-use crate::language::{self, Intrinsic};
+use crate::language;
 use crate::quickjs;
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Atom, Filter, Object, Result, Value};
@@ -71,7 +71,7 @@ impl<'js> Inspector<'js> {
         };
         let size = |name| Result::Ok(host.get(object, name)?.as_number().unwrap_or_default() as usize);
         let sized = |size| names.prefix(kind, &if version < 12 { String::new() } else { format!("({size})") });
-        let call = |intrinsic| quickjs::call(&language::intrinsic(host, intrinsic), object, &[]);
+        let call = |intrinsic| quickjs::call(&host.intrinsic(intrinsic), object, &[]);
         let unless_plain = |plain: &str| if prefix.trim_end() == plain { "" } else { prefix.as_str() };
         match class.as_str() {
             _ if object.is_function() => shape.base = self.function(object, &class, &names)?,
@@ -103,10 +103,10 @@ impl<'js> Inspector<'js> {
                 // QuickJS cannot look ahead in an iterator.
                 (shape.open, shape.contents) = (format!("[{class}] {{"), Contents::Text("<items unknown>".to_owned()));
             }
-            "RegExp" => shape.base = unless_plain(kind).to_owned() + &host.text(&call(Intrinsic::RegExpToString)?)?,
-            "Date" if !host.runtime.is_node() => shape.base = host.text(&call(Intrinsic::DateToString)?)?,
+            "RegExp" => shape.base = unless_plain(kind).to_owned() + &host.text(&call("RegExp.prototype.toString")?)?,
+            "Date" if !host.runtime.is_node() => shape.base = host.text(&call("Date.prototype.toString")?)?,
             "Date" => {
-                let text = call(Intrinsic::DateToIsoString).map_err(|error| host.thrown(error));
+                let text = call("Date.prototype.toISOString").map_err(|error| host.thrown(error));
                 let text = text.map_or(Ok("Invalid Date".to_owned()), |text| host.text(&text))?;
                 shape.base = unless_plain(kind).to_owned() + &text;
             }
@@ -128,7 +128,7 @@ impl<'js> Inspector<'js> {
     }
 
     fn inherits_from_error(&self, object: &Object<'js>) -> bool {
-        let root = language::intrinsic(self.host, Intrinsic::ErrorPrototype);
+        let root = self.host.intrinsic("Error.prototype");
         let chain = std::iter::successors(quickjs::prototype(object), quickjs::prototype);
         chain.take(LONGEST_PROTOTYPE_CHAIN).any(|prototype| *prototype.as_value() == root)
     }
@@ -201,8 +201,7 @@ impl<'js> Inspector<'js> {
             if name.is_string() { host.text(&name) } else { Ok(String::new()) }
         };
         let name = name_of(function)?;
-        let source =
-            host.text(&quickjs::call(&language::intrinsic(host, Intrinsic::FunctionSource), function, &[])?)?;
+        let source = host.source_of(function)?;
         let is_class = source.starts_with("class") && function.is_constructor();
         let kind = if class.starts_with("Async") || class.starts_with("Generator") { class } else { "Function" };
         Ok(match (host.runtime.node_version(), name.is_empty()) {

@@ -1,7 +1,7 @@
 //! `console.table`.
 
 use super::format;
-use super::inspect::{Inspector, members};
+use super::inspect::Inspector;
 use crate::host::HostRef;
 use crate::quickjs;
 use rquickjs::{Object, Result, Value};
@@ -18,7 +18,7 @@ pub fn draw<'js>(host: HostRef<'js>, data: &Value<'js>, wanted: &Value<'js>) -> 
     };
     let columns = match quickjs::class_name(data).as_str() {
         class @ ("Map" | "Set") => {
-            let members = members(host, data, class == "Map")?;
+            let members = host.members_of(data, class == "Map")?;
             let column = |heading: &str, side: usize| {
                 let cells = members.iter().map(|member| cell(host, &member[side]));
                 Result::Ok((heading.to_owned(), cells.collect::<Result<_>>()?))
@@ -33,7 +33,7 @@ pub fn draw<'js>(host: HostRef<'js>, data: &Value<'js>, wanted: &Value<'js>) -> 
     let rows = columns[0].1.len();
     let width = |(heading, cells): &Column| cells.iter().chain([heading]).map(|cell| measure(cell)).max().unwrap_or(0);
     let widths: Vec<_> = columns.iter().map(width).collect();
-    afford(host, (widths.iter().sum::<usize>() + 5 * widths.len()).saturating_mul(rows + 4) / 2)?;
+    host.afford((widths.iter().sum::<usize>() + 5 * widths.len()).saturating_mul(rows + 4) as u64 / 2)?;
     let rule = |joint| widths.iter().map(|width| "─".repeat(width + 2)).collect::<Vec<_>>().join(joint);
     let line = |row: Option<usize>| {
         let cells = columns.iter().zip(&widths).map(|((heading, cells), width)| {
@@ -48,11 +48,6 @@ pub fn draw<'js>(host: HostRef<'js>, data: &Value<'js>, wanted: &Value<'js>) -> 
     Ok(format!("┌{}┐\n{}├{}┤\n{body}└{}┘", rule("┬"), line(None), rule("┼"), rule("┴")))
 }
 
-fn afford(host: HostRef, fuel: usize) -> Result<()> {
-    host.spend(fuel as u64);
-    host.check().map_err(|_| quickjs::throw_uncatchable(&host.ctx))
-}
-
 fn columns_of<'js>(host: HostRef<'js>, data: &Object<'js>, wanted: Option<&Object<'js>>) -> Result<Vec<Column>> {
     let names: Vec<String> = data.keys().collect::<Result<_>>()?;
     let wanted = wanted.map(|list| list.props::<String, Value>().map(|name| host.text(&name?.1)).collect());
@@ -61,7 +56,7 @@ fn columns_of<'js>(host: HostRef<'js>, data: &Object<'js>, wanted: Option<&Objec
     for (row, name) in names.iter().enumerate() {
         let item = host.get(data, name)?;
         let place = |cells: &mut Vec<String>, text| {
-            afford(host, 4 * (row - cells.len().min(row)))?;
+            host.afford(4 * row.saturating_sub(cells.len()) as u64)?;
             cells.resize(row, String::new());
             cells.push(text);
             Result::Ok(())
@@ -75,7 +70,7 @@ fn columns_of<'js>(host: HostRef<'js>, data: &Object<'js>, wanted: Option<&Objec
             }
         };
         for key in keys {
-            afford(host, 1 + columns.len() / 4)?;
+            host.afford(1 + columns.len() as u64 / 4)?;
             let own = item.as_object().map(|item| quickjs::own_property(item, &host.value(key.as_str())?));
             let text =
                 if own.transpose()?.flatten().is_some() { cell(host, &host.get(&item, &key)?)? } else { String::new() };

@@ -6,7 +6,7 @@
 use super::{Host, HostRef};
 use crate::quickjs::{self, Slot};
 use rquickjs::convert::Coerced;
-use rquickjs::{Array, Ctx, Error, Exception, IntoJs, Object, Result, Value};
+use rquickjs::{Ctx, Error, Exception, IntoJs, Object, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use tickline_trace::Limit;
@@ -83,38 +83,6 @@ pub enum Tag {
 }
 
 impl<'js> Host<'js> {
-    pub fn undefined(&self) -> Value<'js> {
-        Value::new_undefined(self.ctx.clone())
-    }
-
-    pub fn value(&self, value: impl IntoJs<'js>) -> Result<Value<'js>> {
-        value.into_js(&self.ctx)
-    }
-
-    pub fn object(&self) -> Result<Object<'js>> {
-        Object::new(self.ctx.clone())
-    }
-
-    pub fn array(&self, items: Vec<Value<'js>>) -> Result<Value<'js>> {
-        let array = Array::new(self.ctx.clone())?.into_object();
-        for (index, item) in items.iter().enumerate() {
-            quickjs::define(&array, &self.value(index as u32)?, Slot::Data(item), true)?;
-        }
-        Ok(array.into_value())
-    }
-
-    /// `String(value)`, except that a symbol throws.
-    pub fn text(&self, value: &Value<'js>) -> Result<String> {
-        let text = value.get::<Coerced<rquickjs::String>>()?.0.to_string_lossy()?;
-        self.spend(text.len() as u64 / 16);
-        Ok(text)
-    }
-
-    /// `value[key]`, or `undefined` for a value that is not an object.
-    pub fn get(&self, value: &Value<'js>, key: &str) -> Result<Value<'js>> {
-        value.as_object().map_or_else(|| Ok(self.undefined()), |object| object.get(key))
-    }
-
     pub fn call(&self, function: &Value<'js>, args: &[Value<'js>]) -> Result<Value<'js>> {
         quickjs::call(function, &self.undefined(), args)
     }
@@ -125,6 +93,16 @@ impl<'js> Host<'js> {
 
     pub fn type_error(&self, message: &str) -> Error {
         Exception::throw_type(&self.ctx, message)
+    }
+
+    /// For a method whose `this` is not of its class.
+    pub fn illegal_invocation(&self) -> Error {
+        self.type_error("Illegal invocation")
+    }
+
+    /// Throws an error that has just been made, or whatever its making threw.
+    pub fn throw(&self, error: Result<Value<'js>>) -> Error {
+        error.map_or_else(|failure| failure, |error| self.ctx.throw(error))
     }
 
     /// Makes sure that an error from `rquickjs` itself, such as a failed conversion, is thrown in JavaScript.

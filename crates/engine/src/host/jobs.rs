@@ -32,8 +32,14 @@ impl<'js> Host<'js> {
     }
 
     pub fn named_job(&'js self, kind: JobKind, queue: Queue, name: &str) -> JobId {
-        let job = self.job(kind, queue);
-        self.recorder.borrow_mut().name(job, name);
+        self.named_job_at(kind, queue, Some(name), self.site())
+    }
+
+    pub fn named_job_at(&'js self, kind: JobKind, queue: Queue, name: Option<&str>, site: Option<Span>) -> JobId {
+        let job = self.job_at(kind, queue, site);
+        if let Some(name) = name {
+            self.recorder.borrow_mut().name(job, name);
+        }
         job
     }
 

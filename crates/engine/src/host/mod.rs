@@ -8,6 +8,7 @@ mod jobs;
 mod meter;
 mod recorder;
 mod stacks;
+mod values;
 
 pub use bindings::{Call, Tag};
 pub use chooser::{Exploration, Suggestion};
@@ -16,6 +17,7 @@ pub use jobs::Work;
 pub use meter::Meter;
 pub use recorder::Mark;
 pub use stacks::StackId;
+pub use values::{is_nullish, is_truthy};
 
 use crate::browser::Browser;
 use crate::node::Node;
@@ -145,6 +147,17 @@ impl<'js> Host<'js> {
     /// Counts work done in Rust on a snippet's behalf, in units of about one interpreted call.
     pub fn spend(&self, fuel: u64) {
         self.meter.spend(fuel);
+    }
+
+    /// [`Self::spend`] for a native function, which must not go on once the run has stopped.
+    pub fn afford(&'js self, fuel: u64) -> rquickjs::Result<()> {
+        self.spend(fuel);
+        self.unless_halted(self.check())
+    }
+
+    /// Carries a halt out through code that returns JavaScript's errors.
+    pub fn unless_halted<T>(&self, flow: Flow<T>) -> rquickjs::Result<T> {
+        flow.map_err(|_| quickjs::throw_uncatchable(&self.ctx))
     }
 
     /// QuickJS calls this every 10,000 calls and jumps. True stops the script.

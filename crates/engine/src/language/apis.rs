@@ -3,7 +3,7 @@
 use super::intrinsics::at_path;
 use crate::host::HostRef;
 use crate::quickjs::{self, Slot};
-use rquickjs::{Result, Symbol, Value};
+use rquickjs::{Result, Value};
 use tickline_trace::{Edit, NoteKind, Runtime, Span};
 
 /// As a first Node version: only browsers have it.
@@ -74,9 +74,7 @@ fn lacking(host: HostRef) -> impl Iterator<Item = &'static str> {
 pub(super) fn install(host: HostRef) -> Result<()> {
     let globals = host.ctx.globals();
     globals.remove("InternalError")?;
-    if host.version() < 11 {
-        globals.remove("queueMicrotask")?;
-    }
+
     for path in lacking(host).filter(|path| host.program.mention(last_name(path)).is_some()) {
         let path = path.replace('#', ".prototype.");
         let owner =
@@ -107,8 +105,7 @@ fn stand_in<'js>(host: HostRef<'js>, name: &'static str, is_function: bool) -> R
     } else {
         host.object()?
     };
-    let printing = Symbol::new_global(host.ctx.clone(), "nodejs.util.inspect.custom")?;
-    quickjs::define(&target, &printing, Slot::Data(&stop), false)?;
+    quickjs::define(&target, &crate::console::inspect_key(host)?, Slot::Data(&stop), false)?;
     let traps = host.object()?;
     for trap in ["set", "has", "ownKeys", "getOwnPropertyDescriptor", "defineProperty", "deleteProperty"] {
         host.set(&traps, trap, &stop)?;
@@ -117,8 +114,7 @@ fn stand_in<'js>(host: HostRef<'js>, name: &'static str, is_function: bool) -> R
         true => Err(host.unsupported(&format!("{name}.{}", call.text(1)?))),
         false => Err(host.unsupported(name)),
     })?;
-    let class = at_path(host, "Proxy")?;
-    quickjs::construct(&class, &class, &[target.into_value(), traps.into_value()])
+    host.new_intrinsic("Proxy", &[target.into_value(), traps.into_value()])
 }
 
 /// Tells the reader why `name` is not defined, if another runtime has it or it is a module.

@@ -1,8 +1,6 @@
 //! Works out what a loop that only counts would leave behind, bit for bit, and charges its time.
 
-use super::{Intrinsic, intrinsic};
 use crate::host::{Call, HostRef};
-use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -19,7 +17,7 @@ pub(super) fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<(
     let random = super::intrinsics::at_path(host, "Math.random")?;
     host.method(probes, "isMath", move |call| {
         let (function, name) = (call.arg(0), call.text(1)?);
-        let source = host.text(&quickjs::call(&intrinsic(host, Intrinsic::FunctionSource), &function, &[])?)?;
+        let source = host.source_of(&function)?;
         let is_built_in = source.starts_with(&format!("function {name}()")) && source.contains("[native code]");
         host.value(if name == "random" { function == random } else { is_built_in && !function.is_proxy() })
     })?;

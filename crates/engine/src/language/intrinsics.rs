@@ -1,31 +1,34 @@
 //! Built-ins that the engine uses itself, taken before a snippet can replace them.
 
-use crate::host::HostRef;
+use crate::host::{Host, HostRef};
+use crate::quickjs;
 use rquickjs::{Result, Value};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-#[derive(Clone, Copy)]
-pub enum Intrinsic {
-    ParseInt,
-    ParseFloat,
-    FunctionSource,
-    MapForEach,
-    SetForEach,
-    RegExpToString,
-    DateToString,
-    DateToIsoString,
-    ErrorPrototype,
-}
-
-const PATHS: [&str; 9] = [
-    "parseInt",
-    "parseFloat",
-    "Function.prototype.toString",
-    "Map.prototype.forEach",
-    "Set.prototype.forEach",
-    "RegExp.prototype.toString",
-    "Date.prototype.toString",
+const PATHS: [&str; 22] = [
+    "Array.prototype.entries",
+    "Array.prototype.forEach",
+    "Array.prototype.values",
+    "DOMException",
+    "Date",
+    "Date.prototype.getTime",
     "Date.prototype.toISOString",
+    "Date.prototype.toString",
     "Error.prototype",
+    "Function.prototype.toString",
+    "Map",
+    "Map.prototype.forEach",
+    "Map.prototype.set",
+    "Proxy",
+    "RegExp",
+    "RegExp.prototype.toString",
+    "Set",
+    "Set.prototype.add",
+    "Set.prototype.forEach",
+    "decodeURIComponent",
+    "parseFloat",
+    "parseInt",
 ];
 
 pub(super) fn at_path<'js>(host: HostRef<'js>, path: &str) -> Result<Value<'js>> {
@@ -38,6 +41,35 @@ pub(super) fn keep(host: HostRef) -> Result<()> {
     Ok(())
 }
 
-pub fn intrinsic<'js>(host: HostRef<'js>, which: Intrinsic) -> Value<'js> {
-    host.intrinsics.get().map_or_else(|| host.undefined(), |values| values[which as usize].clone())
+impl<'js> Host<'js> {
+    /// `path` must be one of [`PATHS`].
+    pub(crate) fn intrinsic(&self, path: &str) -> Value<'js> {
+        let index = PATHS.iter().position(|known| *known == path);
+        let kept = self.intrinsics.get().zip(index).map(|(values, index)| values[index].clone());
+        debug_assert!(kept.is_some(), "{path} was not kept");
+        kept.unwrap_or_else(|| self.undefined())
+    }
+
+    pub(crate) fn new_intrinsic(&self, class: &str, args: &[Value<'js>]) -> Result<Value<'js>> {
+        let class = self.intrinsic(class);
+        quickjs::construct(&class, &class, args)
+    }
+
+    /// A function's text, whatever its own `toString` says.
+    pub(crate) fn source_of(&self, function: &Value<'js>) -> Result<String> {
+        self.text(&quickjs::call(&self.intrinsic("Function.prototype.toString"), function, &[])?)
+    }
+
+    /// A map's or set's values, each with its key.
+    pub(crate) fn members_of(&self, collection: &Value<'js>, is_map: bool) -> Result<Vec<[Value<'js>; 2]>> {
+        let members = Rc::new(RefCell::new(Vec::new()));
+        let found = members.clone();
+        let collect = self.function("", move |call| {
+            found.borrow_mut().push([call.arg(0), call.arg(1)]);
+            call.done()
+        })?;
+        let each = self.intrinsic(if is_map { "Map.prototype.forEach" } else { "Set.prototype.forEach" });
+        quickjs::call(&each, collection, &[collect])?;
+        Ok(members.take())
+    }
 }

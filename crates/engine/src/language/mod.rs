@@ -10,7 +10,6 @@ mod stack;
 mod time;
 
 pub use errors::{describe_uncaught, explain, not_a_callback};
-pub use intrinsics::{Intrinsic, intrinsic};
 pub use stack::{frames, heading};
 pub use time::{Reads, performance, read_clock};
 

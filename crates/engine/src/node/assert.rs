@@ -1,8 +1,8 @@
 //! The common part of `assert`. Its own messages are Node's only for simple values: it draws no diff.
 
 use super::errors;
-use super::members::{self, Table, is_nullish, is_truthy};
-use crate::host::{Call, HostRef};
+use super::members::{self, Table};
+use crate::host::{Call, HostRef, is_nullish, is_truthy};
 use crate::quickjs;
 use rquickjs::{Result, Value};
 

@@ -1,9 +1,9 @@
 //! The common part of `Buffer`.
 
+use super::errors;
 use super::members::{self, Table, count};
-use super::{errors, util};
 use crate::host::{Call, HostRef};
-use crate::quickjs;
+use crate::{console, quickjs};
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use rquickjs::convert::Coerced;
@@ -163,7 +163,7 @@ pub(super) fn class(host: HostRef) -> Result<Value> {
         members::methods(host, &statics, STATICS)?;
         members::unmodelled(host, &statics, "Buffer", "isEncoding poolSize copyBytesFrom@19")?;
         members::methods(host, &prototype, METHODS)?;
-        members::set_hidden(&prototype, &util::inspect_key(host)?, &prototype.get("inspect")?)?;
+        members::set_hidden(&prototype, &console::inspect_key(host)?, &prototype.get("inspect")?)?;
         let others = "lastIndexOf swap16 swap32 readInt8 readUInt8 readInt16BE readInt16LE readUInt16BE readUInt16LE \
                       readInt32BE readInt32LE readUInt32BE readUInt32LE readFloatBE readFloatLE readDoubleBE \
                       readDoubleLE writeInt8 writeUInt8 writeInt16BE writeInt16LE writeUInt16BE writeUInt16LE \

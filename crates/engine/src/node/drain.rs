@@ -45,10 +45,7 @@ pub(super) fn next_tick<'js>(host: HostRef<'js>, name: Option<&str>, work: Work<
     if host.node.process.is_exiting() {
         return;
     }
-    let job = match name {
-        Some(name) => host.named_job(JobKind::Tick, Queue::Ticks, name),
-        None => host.job(JobKind::Tick, Queue::Ticks),
-    };
+    let job = host.named_job_at(JobKind::Tick, Queue::Ticks, name, host.site());
     host.enqueue(job);
     host.node.ticks.borrow_mut().push(Tick::Callback(job, work));
 }

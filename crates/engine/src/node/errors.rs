@@ -1,7 +1,6 @@
 //! Node's error objects.
 
-use super::members::is_nullish;
-use crate::host::HostRef;
+use crate::host::{HostRef, is_nullish};
 use crate::{console, language};
 use rquickjs::{Error, Object, Result, Value};
 
@@ -49,12 +48,8 @@ pub(super) fn coded<'js>(host: HostRef<'js>, code: &str, message: &str) -> Resul
     Ok(error.into_value())
 }
 
-pub(super) fn throw<'js>(host: HostRef<'js>, error: Result<Value<'js>>) -> Error {
-    error.map_or_else(|failure| failure, |error| host.ctx.throw(error))
-}
-
 pub fn throw_coded(host: HostRef, code: &str, message: &str) -> Error {
-    throw(host, coded(host, code, message))
+    host.throw(coded(host, code, message))
 }
 
 /// `expected` follows "must be", as in "of type string".
@@ -62,7 +57,7 @@ pub fn wrong_type<'js>(host: HostRef<'js>, name: &str, expected: &str, value: &V
     let error = received(host, value).and_then(|received| {
         coded(host, "ERR_INVALID_ARG_TYPE", &format!("The \"{name}\" argument must be {expected}. Received {received}"))
     });
-    throw(host, error)
+    host.throw(error)
 }
 
 fn received<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<String> {

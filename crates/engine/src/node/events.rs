@@ -1,8 +1,8 @@
 //! `EventEmitter`.
 
-use super::members::{self, Table, is_nullish};
+use super::members::{self, Table};
 use super::{errors, process, waiting};
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_nullish};
 use crate::quickjs::{self, Slot};
 use rquickjs::{Object, Result, Symbol, Value};
 use std::cell::{Cell, OnceCell};
@@ -53,7 +53,7 @@ pub(super) fn class(host: HostRef) -> Result<Value> {
 
 fn construct<'js>(call: &Call<'js>, this: &Object<'js>) -> Result<()> {
     let host = call.host;
-    if host.version() >= 13 && members::flag(host, &call.arg(0), "captureRejections")? == Some(true) {
+    if host.version() >= 13 && host.option(&call.arg(0), "captureRejections")? {
         return Err(host.unsupported("captureRejections"));
     }
     init(host, this)?;
@@ -71,9 +71,9 @@ pub(super) fn init<'js>(host: HostRef<'js>, this: &Object<'js>) -> Result<()> {
         return Ok(());
     }
     if host.version() < 10 {
-        host.set(this, "domain", members::null(host))?;
+        host.set(this, "domain", host.null())?;
     }
-    host.set(this, "_events", Object::new_proto(host.ctx.clone(), None)?)?;
+    host.set(this, "_events", host.bare_object()?)?;
     host.set(this, "_eventsCount", 0)?;
     host.set(this, "_maxListeners", host.get(this, "_maxListeners")?)
 }
@@ -215,7 +215,7 @@ pub(super) fn emit<'js>(host: HostRef<'js>, emitter: &Value<'js>, event: &str, a
 fn emit_key<'js>(host: HostRef<'js>, emitter: &Value<'js>, event: &Value<'js>, args: &[Value<'js>]) -> Result<bool> {
     let all = listeners(host, emitter, event)?;
     if all.is_empty() && event.is_string() && host.text(event)? == "error" {
-        return Err(errors::throw(host, unhandled(host, args.first().cloned().unwrap_or_else(|| host.undefined()))));
+        return Err(host.throw(unhandled(host, args.first().cloned().unwrap_or_else(|| host.undefined()))));
     }
     all.iter().try_for_each(|listener| quickjs::call(listener, emitter, args).map(drop))?;
     Ok(!all.is_empty())

@@ -2,10 +2,9 @@
 //!
 //! A table's key is a list of names with spaces between them. `rm@14` exists from Node 14 on.
 
-use crate::host::{Call, HostRef, Tag};
+use crate::host::{Call, HostRef, Tag, is_truthy};
 use crate::quickjs::{self, Slot};
-use rquickjs::convert::Coerced;
-use rquickjs::{Object, Result, Symbol, Value};
+use rquickjs::{Object, Result, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -180,8 +179,7 @@ pub(super) fn reserve(host: HostRef, bytes: usize) -> Result<()> {
     if bytes > tickline_trace::limits::MEMORY_BYTES {
         host.cut(tickline_trace::Limit::Memory);
     }
-    host.spend(bytes as u64 / 16);
-    host.check().map_err(|_| quickjs::throw_uncatchable(&host.ctx))
+    host.afford(bytes as u64 / 16)
 }
 
 /// An optional size or position.
@@ -189,22 +187,10 @@ pub(super) fn count(value: &Value) -> Option<usize> {
     value.as_number().filter(|number| *number >= 0.0).map(|number| number.min(f64::from(i32::MAX)) as usize)
 }
 
-pub(super) fn is_truthy(value: &Value) -> bool {
-    value.get::<Coerced<bool>>().is_ok_and(|truth| truth.0)
-}
-
-pub(super) fn is_nullish(value: &Value) -> bool {
-    value.is_null() || value.is_undefined()
-}
-
 /// A yes-or-no option, if it is given.
 pub(super) fn flag<'js>(host: HostRef<'js>, options: &Value<'js>, key: &str) -> Result<Option<bool>> {
     let value = host.get(options, key)?;
     Ok((!value.is_undefined()).then(|| is_truthy(&value)))
-}
-
-pub(super) fn null(host: HostRef) -> Value {
-    Value::new_null(host.ctx.clone())
 }
 
 pub(super) fn this<'js>(call: &Call<'js>) -> Result<Value<'js>> {
@@ -214,10 +200,6 @@ pub(super) fn this<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 /// The optional callback that ends a call's arguments.
 pub(super) fn last_function<'js>(call: &Call<'js>) -> Option<Value<'js>> {
     call.args.last().filter(|last| last.is_function()).cloned()
-}
-
-pub(super) fn symbol_for<'js>(host: HostRef<'js>, name: &str) -> Result<Value<'js>> {
-    Ok(Symbol::new_global(host.ctx.clone(), name)?.into_value())
 }
 
 pub(super) fn set_hidden<'js>(object: &Value<'js>, key: &Value<'js>, value: &Value<'js>) -> Result<()> {

@@ -123,7 +123,7 @@ fn not_found<'js>(host: HostRef<'js>, specifier: &str, is_import: bool) -> Resul
 pub(super) fn require_function<'js>(host: HostRef<'js>, main: Option<&Object<'js>>) -> Result<Value<'js>> {
     let function = host.function("require", move |call| {
         let specifier = errors::string(host, "id", &call.arg(0))?;
-        load(host, &specifier)?.ok_or_else(|| errors::throw(host, not_found(host, &specifier, false)))
+        load(host, &specifier)?.ok_or_else(|| host.throw(not_found(host, &specifier, false)))
     })?;
     host.set(&function.get()?, "main", main.cloned())?;
     members::unmodelled(host, &function.get()?, "require", "resolve cache")?;
@@ -132,7 +132,7 @@ pub(super) fn require_function<'js>(host: HostRef<'js>, main: Option<&Object<'js
 
 /// The module's namespace, and whether it has been imported before.
 fn import<'js>(host: HostRef<'js>, specifier: &str) -> Result<(Value<'js>, bool)> {
-    let module = load(host, specifier)?.ok_or_else(|| errors::throw(host, not_found(host, specifier, true)))?;
+    let module = load(host, specifier)?.ok_or_else(|| host.throw(not_found(host, specifier, true)))?;
     if let Some((_, namespace)) = host.node.namespaces.borrow().iter().find(|(known, _)| *known == module) {
         return Ok((namespace.clone(), true));
     }
@@ -144,7 +144,7 @@ fn import<'js>(host: HostRef<'js>, specifier: &str) -> Result<(Value<'js>, bool)
 }
 
 fn meta(host: HostRef) -> Result<Value> {
-    let (meta, file) = (Object::new_proto(host.ctx.clone(), None)?, main_module::filename(host));
+    let (meta, file) = (host.bare_object()?, main_module::filename(host));
     members::set_all(host, &meta, &[("dirname", DIRECTORY), ("filename", file), ("url", &format!("file://{file}"))])?;
     host.set(&meta, "main", host.program.loaded(host.runtime) == Loaded::Module)?;
     members::unmodelled(host, &meta, "import.meta", "resolve")?;

@@ -128,8 +128,7 @@ fn run_event<'js>(host: HostRef<'js>, event: &str, work: impl FnOnce() -> Result
     if !has_listeners(host, event) {
         return Ok(());
     }
-    let job = host.job_at(JobKind::Event, Queue::Script, host.program.mention("on"));
-    host.recorder.borrow_mut().name(job, event);
+    let job = host.named_job_at(JobKind::Event, Queue::Script, Some(event), host.program.mention("on"));
     host.enqueue(job);
     drain::run_job(host, job, work)
 }

@@ -26,8 +26,7 @@ pub fn on_handled_late<'js>(host: HostRef<'js>, rejection: Rejection<'js>) {
 pub(super) fn report(host: HostRef) -> Unwind<bool> {
     let mut go_round = false;
     for rejection in host.node.handled_late.take() {
-        let job = host.job_at(JobKind::Event, Queue::Script, rejection.site);
-        host.recorder.borrow_mut().name(job, "rejectionHandled");
+        let job = host.named_job_at(JobKind::Event, Queue::Script, Some("rejectionHandled"), rejection.site);
         host.enqueue(job);
         drain::run_job(host, job, || report_handled(host, rejection))?;
         go_round = true;

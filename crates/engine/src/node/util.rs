@@ -1,8 +1,8 @@
 //! `util`.
 
-use super::members::{self, Table, is_truthy};
+use super::members::{self, Table};
 use super::{assert, drain, errors, process, timer_modules};
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_truthy};
 use crate::{console, quickjs};
 use rquickjs::{Result, Value};
 use std::cell::Cell;
@@ -27,11 +27,7 @@ const TYPES: Table = &[
 ];
 
 pub(super) fn promisify_key(host: HostRef) -> Result<Value> {
-    members::symbol_for(host, "nodejs.util.promisify.custom")
-}
-
-pub(super) fn inspect_key(host: HostRef) -> Result<Value> {
-    members::symbol_for(host, "nodejs.util.inspect.custom")
+    host.symbol_for("nodejs.util.promisify.custom")
 }
 
 pub(super) fn module(host: HostRef) -> Result<Value> {
@@ -49,7 +45,7 @@ pub(super) fn module(host: HostRef) -> Result<Value> {
         host.set(&util, "types", members::module(host, "util.types", TYPES, others)?)?;
     }
     host.set(&util.get("promisify")?, "custom", promisify_key(host)?)?;
-    host.set(&util.get("inspect")?, "custom", inspect_key(host)?)?;
+    host.set(&util.get("inspect")?, "custom", console::inspect_key(host)?)?;
     members::unmodelled(host, &util.get("inspect")?, "util.inspect", "defaultOptions colors styles")?;
     timer_modules::add_promise_forms(host, &promisify_key(host)?)?;
     Ok(util.into_value())
@@ -101,7 +97,7 @@ fn callbackify<'js>(call: &Call<'js>) -> Result<Value<'js>> {
             let (callback, this) = (callback.clone(), call.this.clone());
             host.function("", move |call| {
                 let args = match call.arg(0) {
-                    value if !has_failed => vec![members::null(host), value],
+                    value if !has_failed => vec![host.null(), value],
                     reason if is_truthy(&reason) => vec![reason],
                     reason => {
                         let message = "Promise was rejected with falsy value";

@@ -1,8 +1,8 @@
 //! Promises and async iterators over events, and the abort signals that cut them short.
 
-use super::members::{self, is_truthy};
+use super::members::{self};
 use super::{errors, events};
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_truthy};
 use crate::promises::{self, Deferred};
 use rquickjs::{Result, Symbol, Value};
 use std::cell::RefCell;

@@ -1,12 +1,10 @@
 //! The structured clone algorithm, for everything but binary data.
 
-use super::{Slots, schedule};
+use super::Slots;
 use crate::host::HostRef;
 use crate::quickjs::{self, Address};
 use rquickjs::{Exception, Object, Result, Value};
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
-use std::rc::Rc;
 
 const DEEPEST: usize = 200;
 
@@ -34,8 +32,7 @@ impl<'js> Cloner<'js> {
 
     fn copy(&mut self, value: &Value<'js>, depth: usize) -> Result<Value<'js>> {
         let host = self.host;
-        host.spend(4);
-        schedule::unless_halted(host, host.check())?;
+        host.afford(4)?;
         if let Some((_, copy)) = self.copies.get(&quickjs::address(value)).filter(|_| value.is_object()) {
             return Ok(copy.clone());
         }
@@ -79,7 +76,7 @@ impl<'js> Cloner<'js> {
         if !["Map", "Set", "RegExp", "Date"].contains(&class) {
             return Err(host.unsupported(&format!("structuredClone of a {class}")));
         }
-        let method = |name| host.web_intrinsic(&format!("{class}.prototype.{name}"));
+        let method = |name| host.intrinsic(&format!("{class}.prototype.{name}"));
         let args = match class {
             "Date" => vec![quickjs::call(&method("getTime"), value, &[])?],
             "RegExp" => vec![value.clone()],
@@ -88,15 +85,8 @@ impl<'js> Cloner<'js> {
         let copy = host.new_intrinsic(class, &args)?;
         self.remember(value, &copy);
         if args.is_empty() {
-            let entries = Rc::new(RefCell::new(Vec::new()));
-            let seen = entries.clone();
-            let visit = host.function("", move |call| {
-                seen.borrow_mut().push([call.arg(1), call.arg(0)]);
-                call.done()
-            })?;
-            quickjs::call(&method("forEach"), value, &[visit])?;
             let insert = method(if class == "Map" { "set" } else { "add" });
-            for [key, item] in entries.take() {
+            for [item, key] in host.members_of(value, class == "Map")? {
                 quickjs::call(&insert, &copy, &[self.copy(&key, depth + 1)?, self.copy(&item, depth + 1)?])?;
             }
         }

@@ -1,7 +1,7 @@
 //! `Event` and its subclasses.
 
-use super::{Interface, Member, Slots, is_truthy};
-use crate::host::HostRef;
+use super::{Interface, Member, Slots};
+use crate::host::{HostRef, is_truthy};
 use rquickjs::{Result, Value};
 
 const fn class(name: &'static str, parent: &'static Interface, members: &'static str) -> Interface {

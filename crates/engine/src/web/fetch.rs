@@ -1,7 +1,7 @@
 //! `fetch`. A `data:` URL is read for real. Any other gets a made-up reply, and nothing leaves the engine.
 
 use super::{Interface, Member, Slots, abort_reason, on_abort, schedule};
-use crate::host::{Call, HostRef, Work};
+use crate::host::{Call, HostRef, Work, is_nullish};
 use crate::{browser, node};
 use rquickjs::{Result, Value};
 use tickline_trace::{JobKind, NoteKind, Race, Runtime};
@@ -44,8 +44,8 @@ impl Reply {
         if kind.ends_with(";base64") {
             return Err(host.unsupported("a base64 data: URL"));
         }
-        let decoded = host.caught(host.call(&host.web_intrinsic("decodeURIComponent"), &[host.value(data)?]));
-        let body = schedule::unless_halted(host, decoded)?.map_or(Ok(data.to_owned()), |text| host.text(&text))?;
+        let decoded = host.caught(host.call(&host.intrinsic("decodeURIComponent"), &[host.value(data)?]));
+        let body = host.unless_halted(decoded)?.map_or(Ok(data.to_owned()), |text| host.text(&text))?;
         Ok(Self { body, content_type: if kind.is_empty() { "text/plain;charset=US-ASCII" } else { kind }.to_owned() })
     }
 }
@@ -148,7 +148,7 @@ fn read_body<'js>(response: &Slots<'js>, format: &'static str) -> Result<Value<'
     let promise = deferred.promise.clone();
     let work = Box::new(move || {
         let read = if format == "json" { host.ctx.json_parse(content) } else { host.value(content) };
-        deferred.settle(schedule::unless_halted(host, host.caught(read))?)
+        deferred.settle(host.unless_halted(host.caught(read))?)
     });
     match host.runtime.is_node() {
         true if response.is("isRemote") => node::web::next_tick(host, format, work),
@@ -164,7 +164,7 @@ fn serve_response<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
     let (host, response, body) = (member.host, &member.own, member.arg(0));
     match member.name {
         "new" => {
-            let text = if body.type_of().is_void() { String::new() } else { member.text(0)? };
+            let text = if is_nullish(&body) { String::new() } else { member.text(0)? };
             fill(response, &text, "text/plain;charset=UTF-8", &member.arg(1)).and(member.done())
         }
         // The static one.

@@ -1,7 +1,7 @@
 //! Classes from tables: a list of members, and one function that serves them all.
 
 use super::target;
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_nullish, is_truthy};
 use crate::quickjs::{self, Slot};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Error, IntoJs, Object, Result, Symbol, Value};
@@ -71,7 +71,7 @@ pub struct Slots<'js> {
 
 impl<'js> Slots<'js> {
     pub(super) fn add_to(host: HostRef<'js>, owner: &Object<'js>) -> Result<Self> {
-        let state = Object::new_proto(host.ctx.clone(), None)?;
+        let state = host.bare_object()?;
         quickjs::define(owner, host.web.slots_key.get().ok_or(Error::Unknown)?, Slot::Data(&state), false)?;
         Ok(Self { host, owner: owner.clone().into_value(), state })
     }
@@ -91,7 +91,7 @@ impl<'js> Slots<'js> {
     }
 
     pub fn is(&self, key: &str) -> bool {
-        super::is_truthy(&self.get(key))
+        is_truthy(&self.get(key))
     }
 
     pub fn index(&self, key: &str) -> Option<usize> {
@@ -150,7 +150,7 @@ impl Interface {
             self.define(host, if member.starts_with("::") { &statics } else { &prototype }, member)?;
         }
         if self.members.contains("forEach()") {
-            let values = host.web_intrinsic("Array.prototype.values");
+            let values = host.intrinsic("Array.prototype.values");
             quickjs::define(&prototype, &Symbol::iterator(host.ctx.clone()), Slot::Data(&values), false)?;
         }
         host.web.classes.borrow_mut().push((self.name, class.clone(), prototype.clone()));
@@ -171,9 +171,9 @@ impl Interface {
         let (name, default) = member.split_once('=').unwrap_or((member, ""));
         let name = name.trim_matches([':', '@', '(', ')']);
         let body = move |call: &Call<'js>| {
-            let own = match member.starts_with("::") || call.this.type_of().is_void() {
+            let own = match member.starts_with("::") || is_nullish(&call.this) {
                 true => Slots::global(host)?,
-                false => Slots::of(host, &call.this).ok_or_else(|| host.type_error("Illegal invocation"))?,
+                false => Slots::of(host, &call.this).ok_or_else(|| host.illegal_invocation())?,
             };
             if member.starts_with('@') {
                 target::handler_property(&own, name, call.args.first())

@@ -10,7 +10,6 @@ pub mod schedule;
 pub mod target;
 
 pub use abort::{abort_reason, on_abort};
-pub use clone::structured_clone;
 pub use event::{ERROR_EVENT, EVENT, MOUSE_EVENT, PROGRESS_EVENT, REJECTION_EVENT, legacy_event, trusted_event};
 pub use fetch::{Reply, request, wait_for_reply};
 pub use interface::{Interface, Member, Slots};
@@ -23,30 +22,10 @@ use rquickjs::{Error, Object, Result, Value};
 use std::cell::{Cell, OnceCell, RefCell};
 use tickline_trace::{Limit, limits};
 
-/// Built-ins that these APIs rest on, taken before a snippet can replace them.
-const INTRINSICS: [&str; 15] = [
-    "Array.prototype.entries",
-    "Array.prototype.forEach",
-    "Array.prototype.values",
-    "DOMException",
-    "Date",
-    "Date.prototype.getTime",
-    "Map",
-    "Map.prototype.forEach",
-    "Map.prototype.set",
-    "Proxy",
-    "RegExp",
-    "Set",
-    "Set.prototype.add",
-    "Set.prototype.forEach",
-    "decodeURIComponent",
-];
-
 #[derive(Default)]
 pub struct Web<'js> {
     /// The hidden key of every object's [`Slots`].
     slots_key: OnceCell<Value<'js>>,
-    intrinsics: RefCell<Vec<Value<'js>>>,
     /// Each interface's class and prototype, once built.
     classes: RefCell<Vec<(&'static str, Value<'js>, Object<'js>)>>,
     targets: RefCell<Vec<target::Target<'js>>>,
@@ -63,10 +42,6 @@ pub fn install(host: HostRef) -> Result<()> {
     let key = quickjs::private_symbol(&host.ctx)?;
     host.web.slots_key.get_or_init(|| key);
     Slots::add_to(host, &globals)?;
-    for path in INTRINSICS {
-        let found = path.split('.').try_fold(globals.clone().into_value(), |owner, key| host.get(&owner, key))?;
-        host.web.intrinsics.borrow_mut().push(found);
-    }
     let shared = [
         &target::EVENT_TARGET,
         &EVENT,
@@ -82,35 +57,16 @@ pub fn install(host: HostRef) -> Result<()> {
     let browser_only = if host.runtime.is_node() { &[][..] } else { &event::OF_BROWSERS };
     shared.iter().chain(browser_only).try_for_each(|interface| interface.expose(host))?;
     host.method(&globals, "fetch", fetch::fetch)?;
-    host.method(&globals, "structuredClone", move |call| structured_clone(host, &call.arg(0)))
+    host.method(&globals, "structuredClone", move |call| clone::structured_clone(host, &call.arg(0)))
 }
 
 impl<'js> Host<'js> {
-    pub fn null(&self) -> Value<'js> {
-        Value::new_null(self.ctx.clone())
-    }
-
-    pub(crate) fn web_intrinsic(&self, path: &str) -> Value<'js> {
-        let index = INTRINSICS.iter().position(|known| *known == path);
-        index.and_then(|index| self.web.intrinsics.borrow().get(index).cloned()).unwrap_or_else(|| self.undefined())
-    }
-
-    pub(crate) fn new_intrinsic(&self, class: &str, args: &[Value<'js>]) -> Result<Value<'js>> {
-        let class = self.web_intrinsic(class);
-        quickjs::construct(&class, &class, args)
-    }
-
     pub(crate) fn dom_exception(&self, name: &str, message: &str) -> Result<Value<'js>> {
         self.new_intrinsic("DOMException", &[self.value(message)?, self.value(name)?])
     }
 
     pub(crate) fn throw_dom(&self, name: &str, message: &str) -> Error {
-        self.dom_exception(name, message).map_or_else(|error| error, |exception| self.ctx.throw(exception))
-    }
-
-    /// Is this member of an options object truthy?
-    pub(crate) fn option(&self, options: &Value<'js>, key: &str) -> Result<bool> {
-        Ok(is_truthy(&self.get(options, key)?))
+        self.throw(self.dom_exception(name, message))
     }
 
     /// Counts memory that Rust keeps for the snippet until the run ends.
@@ -120,19 +76,14 @@ impl<'js> Host<'js> {
         if held > limits::MEMORY_BYTES {
             self.cut(Limit::Memory);
         }
-        schedule::unless_halted(self, self.check())
+        self.unless_halted(self.check())
     }
-}
-
-pub fn is_truthy(value: &Value) -> bool {
-    value.get::<Coerced<bool>>().is_ok_and(|truth| truth.0)
 }
 
 /// The items of an array, or of anything like one.
 pub fn items<'js>(host: HostRef<'js>, list: &Value<'js>) -> Result<Vec<Value<'js>>> {
     let Some(object) = list.as_object() else { return Ok(Vec::new()) };
     let length = object.get::<_, Coerced<i32>>("length")?.0.max(0) as u32;
-    host.spend(length.into());
-    host.hold(0)?;
+    host.afford(length.into())?;
     (0..length).map(|index| object.get(index)).collect()
 }

@@ -138,7 +138,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         return open_channel(own).and(member.done());
     }
     let index = own.index("port").filter(|index| index ^ 1 < ports.borrow().all.len());
-    let index = index.ok_or_else(|| host.type_error("Illegal invocation"))?;
+    let index = index.ok_or_else(|| host.illegal_invocation())?;
     match member.name {
         "postMessage" => {
             let message = (message_event(host, &member.arg(0), &member.arg(1))?, host.site());

@@ -1,30 +1,22 @@
 //! How the shared APIs reach each runtime's loop.
 
-use crate::host::{Flow, HostRef, Work};
-use crate::{browser, node, quickjs};
+use crate::host::{HostRef, Work};
+use crate::{browser, node};
 use rquickjs::{Result, Value};
 use std::cell::Cell;
 use std::rc::Rc;
 use tickline_trace::{JobKind, Queue, Span};
 
-/// Carries a halt out through code that returns JavaScript's errors.
-pub fn unless_halted<T>(host: HostRef, flow: Flow<T>) -> Result<T> {
-    flow.map_err(|_| quickjs::throw_uncatchable(&host.ctx))
-}
-
 /// Ends the running job in the middle of a task, and runs what the runtime runs when the stack is empty.
 pub fn checkpoint(host: HostRef) -> Result<()> {
     let drain = if host.runtime.is_node() { node::web::checkpoint } else { browser::checkpoint };
-    unless_halted(host, host.end().and_then(|()| drain(host)))
+    host.unless_halted(host.end().and_then(|()| drain(host)))
 }
 
 /// Starts a further job of the same task, unless one is running. Whoever ran the task's first job ends its last.
 pub fn resume(host: HostRef, kind: JobKind, name: Option<&str>, site: Option<Span>) {
     if host.running().is_none() {
-        let job = host.job_at(kind, if host.runtime.is_node() { Queue::Poll } else { Queue::Tasks }, site);
-        if let Some(name) = name {
-            host.recorder.borrow_mut().name(job, name);
-        }
+        let job = host.named_job_at(kind, if host.runtime.is_node() { Queue::Poll } else { Queue::Tasks }, name, site);
         host.enqueue(job);
         host.start(job);
     }
@@ -32,12 +24,12 @@ pub fn resume(host: HostRef, kind: JobKind, name: Option<&str>, site: Option<Spa
 
 /// Deals with what a listener or an observer throws, which its caller never sees.
 pub fn report<'js>(host: HostRef<'js>, result: Result<Value<'js>>) -> Result<Value<'js>> {
-    match unless_halted(host, host.caught(result))? {
+    match host.unless_halted(host.caught(result))? {
         Ok(value) => return Ok(value),
         Err(error) if host.runtime.is_node() => {
             node::web::next_tick(host, "throw", Box::new(move || Err(host.ctx.throw(error))));
         }
-        Err(error) => unless_halted(host, browser::report(host, error))?,
+        Err(error) => host.unless_halted(browser::report(host, error))?,
     }
     Ok(host.undefined())
 }

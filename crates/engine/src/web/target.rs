@@ -1,7 +1,7 @@
 //! `EventTarget`: listeners, `on…` handlers and dispatch.
 
-use super::{Interface, Member, Slots, abort, is_truthy, schedule};
-use crate::host::{HostRef, Work};
+use super::{Interface, Member, Slots, abort, schedule};
+use crate::host::{HostRef, Work, is_nullish, is_truthy};
 use crate::quickjs;
 use rquickjs::{Result, Value};
 use std::cell::{Cell, RefCell};
@@ -146,7 +146,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
     let (kind, callback, options) = (member.text(0)?, member.arg(1), member.arg(2));
     let captures = if options.is_object() { host.option(&options, "capture")? } else { is_truthy(&options) };
     let role = if captures { Role::Capture } else { Role::Bubble };
-    if member.name == "removeEventListener" || callback.type_of().is_void() {
+    if member.name == "removeEventListener" || is_nullish(&callback) {
         remove(target, &kind, role, &callback);
         return member.done();
     }

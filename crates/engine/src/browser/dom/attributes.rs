@@ -2,9 +2,9 @@
 
 use super::tree::Id;
 use super::{edits, lists, node_of, with_tree};
-use crate::host::{Call, HostRef, Tag};
-use crate::web::{Interface, Member, Slots, is_truthy};
-use rquickjs::{Object, Result, Value};
+use crate::host::{Call, HostRef, Tag, is_truthy};
+use crate::web::{Interface, Member, Slots};
+use rquickjs::{Result, Value};
 
 static CLASS_LIST: Interface = Interface {
     name: "DOMTokenList",
@@ -35,13 +35,13 @@ pub fn view<'js>(element: &Slots<'js>, id: Id, name: &'static str) -> Result<Val
 
 fn viewed<'js>(host: HostRef<'js>, view: &Value<'js>) -> Result<Id> {
     let id = host.tagged(view, Tag::NodeView).map(|id| id as Id).or_else(|| node_of(host, view));
-    id.ok_or_else(|| host.type_error("Illegal invocation"))
+    id.ok_or_else(|| host.illegal_invocation())
 }
 
 fn traps<'js>(host: HostRef<'js>, view: &'static str) -> Result<Value<'js>> {
     let global = Slots::global(host)?;
     if !global.is(view) {
-        let traps = Object::new_proto(host.ctx.clone(), None)?;
+        let traps = host.bare_object()?;
         for trap in ["get", "set", "deleteProperty"] {
             host.method(&traps, trap, move |call| serve_trap(call, view, trap))?;
         }
@@ -129,8 +129,7 @@ fn serve_classes<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
     };
     let old = edits::attribute(host, id, "class")?;
     let mut classes: Vec<&str> = old.iter().flat_map(|old| old.split_ascii_whitespace()).collect();
-    host.spend((given.len() * (given.len() + classes.len())) as u64);
-    host.hold(0)?;
+    host.afford((given.len() * (given.len() + classes.len())) as u64)?;
     let first = given.first().map_or("", String::as_str);
     let (has_first, mut result) = (classes.contains(&first), host.undefined());
     match member.name {

@@ -4,7 +4,8 @@ use super::html::{self, is_among};
 use super::node::{self, NODE};
 use super::tree::{DOCUMENT, Id};
 use super::{attributes, click, edits, selector, value_of, with_tree};
-use crate::web::{Interface, Member, Slots, is_truthy, target};
+use crate::host::is_truthy;
+use crate::web::{Interface, Member, Slots, target};
 use rquickjs::{Result, Value};
 
 pub static ELEMENT: Interface = Interface {

@@ -65,7 +65,7 @@ pub fn serve_shown<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         "item" => {
             host.get(&list.owner, &member.text(0)?).map(|item| if item.is_undefined() { host.null() } else { item })
         }
-        name => quickjs::call(&host.web_intrinsic(&format!("Array.prototype.{name}")), &list.owner, &member.args),
+        name => quickjs::call(&host.intrinsic(&format!("Array.prototype.{name}")), &list.owner, &member.args),
     }
 }
 

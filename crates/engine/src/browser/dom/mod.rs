@@ -172,7 +172,7 @@ fn node_of<'js>(host: HostRef<'js>, value: &Value<'js>) -> Option<Id> {
 
 impl Member<'_, '_> {
     fn node(&self) -> Result<Id> {
-        node_of(self.host, &self.own.owner).ok_or_else(|| self.host.type_error("Illegal invocation"))
+        node_of(self.host, &self.own.owner).ok_or_else(|| self.host.illegal_invocation())
     }
 
     fn node_argument(&self, index: usize) -> Result<Id> {

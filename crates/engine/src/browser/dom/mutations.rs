@@ -166,7 +166,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         return member.done();
     }
     let index = own.index("observer").filter(|&index| index < observers.borrow().all.len());
-    let index = index.ok_or_else(|| host.type_error("Illegal invocation"))?;
+    let index = index.ok_or_else(|| host.illegal_invocation())?;
     let watch = (member.name == "observe").then(|| watch(member)).transpose()?;
     let Observer { watches, records, .. } = &mut observers.borrow_mut().all[index];
     match watch {

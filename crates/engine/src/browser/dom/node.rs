@@ -2,8 +2,9 @@
 
 use super::tree::{DOCUMENT, Id, Kind, Node, Tree};
 use super::{document, edits, lists, missing, node_of, object, selector, value_of, with_tree};
+use crate::host::{is_nullish, is_truthy};
 use crate::web::target::EVENT_TARGET;
-use crate::web::{Interface, Member, is_truthy};
+use crate::web::{Interface, Member};
 use rquickjs::{Result, Value};
 
 /// It also has the members that the standard mixes into some kinds of node only.
@@ -83,7 +84,7 @@ fn edit_child<'js>(member: &Member<'_, 'js>, id: Id) -> Result<Value<'js>> {
     let child = match member.name {
         "removeChild" => Some(node),
         "appendChild" => None,
-        "insertBefore" if member.arg(1).type_of().is_void() => None,
+        "insertBefore" if is_nullish(&member.arg(1)) => None,
         _ => Some(member.node_argument(1)?),
     };
     let Some(child) = child else { return place(member, id, "append", &[node]).and(Ok(member.arg(0))) };

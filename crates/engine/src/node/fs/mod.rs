@@ -64,7 +64,7 @@ pub(super) fn module(host: HostRef) -> Result<Value> {
         }
         host.set(&fs, name, function)?;
         host.method(&fs, &format!("{name}Sync"), move |call| {
-            (operation(call)?.finish)()?.map_err(|fault| errors::throw(host, system_error(host, &fault, true)))
+            (operation(call)?.finish)()?.map_err(|fault| host.throw(system_error(host, &fault, true)))
         })?;
     }
     let promised_exists = host.function("exists", move |call| {
@@ -200,8 +200,8 @@ fn with_callback<'js>(call: &Call<'js>, name: &'static str, operation: Operation
         let Some(callback) = callback else { return outcome.map(drop).map_err(|error| host.ctx.throw(error)) };
         let args = match outcome {
             Err(error) => vec![error],
-            Ok(value) if value.is_undefined() => vec![members::null(host)],
-            Ok(value) => [members::null(host), value].into_iter().chain(buffer).collect(),
+            Ok(value) if value.is_undefined() => vec![host.null()],
+            Ok(value) => [host.null(), value].into_iter().chain(buffer).collect(),
         };
         host.call(&callback, &args).map(drop)
     })?;
@@ -219,7 +219,7 @@ fn with_promise<'js>(call: &Call<'js>, name: &'static str, operation: Operation)
     let promise = deferred.promise.clone();
     run(call, name, started, host.version() >= 12, move |outcome| match (outcome, result_names(name)) {
         (Ok(count), Some(count_name)) => {
-            let result = Object::new_proto(host.ctx.clone(), None)?;
+            let result = host.bare_object()?;
             host.set(&result, count_name, count)?;
             host.set(&result, "buffer", buffer)?;
             deferred.resolve(result.into_value())

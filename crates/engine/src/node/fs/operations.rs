@@ -52,7 +52,7 @@ pub(super) const OPERATIONS: &[(&str, Operation)] = &[
     }),
     ("readdir", list),
     ("mkdir", |call| {
-        let is_recursive = call.host.version() >= 10 && option(call, "recursive")?;
+        let is_recursive = call.host.version() >= 10 && call.host.option(&call.arg(1), "recursive")?;
         let make = |disk: &mut Disk, name: &str| match is_recursive {
             true => disk.make_folders(name),
             false => disk.make_folder(name).map(|()| None),
@@ -62,7 +62,8 @@ pub(super) const OPERATIONS: &[(&str, Operation)] = &[
     ("unlink", |call| on_path(call, "unlink", Disk::remove_file, |()| call.done())),
     ("rmdir", |call| on_path(call, "rmdir", Disk::remove_folder, |()| call.done())),
     ("rm@14", |call| {
-        let (is_recursive, is_forced) = (option(call, "recursive")?, option(call, "force")?);
+        let (is_recursive, is_forced) =
+            (call.host.option(&call.arg(1), "recursive")?, call.host.option(&call.arg(1), "force")?);
         let remove = |disk: &mut Disk, name: &str| match disk.find(name) {
             Err(_) if is_forced => Ok(()),
             _ if is_recursive => disk.remove_all(name),
@@ -99,10 +100,6 @@ pub(super) fn flags<'js>(host: HostRef<'js>, given: &Value<'js>, usual: &str) ->
         return Err(host.unsupported("numeric open flags"));
     }
     if given.is_string() { host.text(given) } else { Ok(usual.to_owned()) }
-}
-
-fn option(call: &Call, name: &str) -> Result<bool> {
-    Ok(members::flag(call.host, &call.arg(1), name)? == Some(true))
 }
 
 fn ready(outcome: Outcome) -> Started {
@@ -183,8 +180,8 @@ fn stat<'js>(call: &Call<'js>, syscall: &'static str) -> Result<Started<'js>> {
 }
 
 fn list<'js>(call: &Call<'js>) -> Result<Started<'js>> {
-    let (host, has_types) = (call.host, call.host.version() >= 10 && option(call, "withFileTypes")?);
-    if host.version() >= 20 && option(call, "recursive")? {
+    let (host, has_types) = (call.host, call.host.version() >= 10 && call.host.option(&call.arg(1), "withFileTypes")?);
+    if host.version() >= 20 && call.host.option(&call.arg(1), "recursive")? {
         return Err(host.unsupported("recursive fs.readdir"));
     }
     let show = |(name, entry): (String, Entry)| match has_types {

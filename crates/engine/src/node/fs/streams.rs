@@ -2,7 +2,7 @@
 
 use super::operations::{self, Fault, failing};
 use super::{pooled, system_error, with_disk};
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_truthy};
 use crate::node::members::{self, Table, count};
 use crate::node::stream::{Stream, readable, writable};
 use crate::node::{buffer, events};
@@ -50,7 +50,7 @@ fn init<'js>(call: &Call<'js>, this: &Object<'js>, flags: &str, counter: &str) -
     if host.get(&options, "fd")?.is_number() || members::flag(host, &options, "autoClose")? == Some(false) {
         return Err(host.unsupported("a file stream with `fd` or `autoClose: false`"));
     }
-    host.set(this, "fd", members::null(host))?;
+    host.set(this, "fd", host.null())?;
     host.set(this, "path", operations::path_of(host, &call.arg(0))?)?;
     host.set(this, "flags", operations::flags(host, &host.get(&options, "flags")?, flags)?)?;
     host.set(this, "start", host.get(&options, "start")?)?;
@@ -154,12 +154,12 @@ fn read<'js>(stream: &Rc<Stream<'js>>, descriptor: usize, args: &[Value<'js>]) -
     let left = (number(stream, "end")?.unwrap_or(0) + 1).saturating_sub(position);
     let most = count(&args[0]).unwrap_or(READ_BYTES).min(left);
     if most == 0 {
-        return stream.push(members::null(host)).map(drop);
+        return stream.push(host.null()).map(drop);
     }
     let bytes = with_disk(host, |disk| disk.read(descriptor, most, Some(position))).map_err(failing("read"));
     request(stream, "read", bytes, None, move |stream, bytes| {
         add_to(stream, "bytesRead", bytes.len())?;
-        stream.push(if bytes.is_empty() { members::null(host) } else { buffer::new(host, &bytes)? }).map(drop)
+        stream.push(if bytes.is_empty() { host.null() } else { buffer::new(host, &bytes)? }).map(drop)
     });
     Ok(())
 }
@@ -179,11 +179,11 @@ fn write<'js>(stream: &Rc<Stream<'js>>, descriptor: usize, args: &[Value<'js>]) 
 
 fn close<'js>(stream: &Rc<Stream<'js>>, descriptor: usize, args: &[Value<'js>]) -> Result<()> {
     let (host, error, callback) = (stream.host, args[0].clone(), args[1].clone());
-    host.set(&stream.object.get()?, "fd", members::null(host))?;
+    host.set(&stream.object.get()?, "fd", host.null())?;
     let closed = with_disk(host, |disk| disk.close(descriptor)).map_err(failing("close"));
     request(stream, "close", closed, Some(callback.clone()), move |stream, ()| {
         host.call(&callback, std::slice::from_ref(&error))?;
-        if stream.is_modern() || members::is_truthy(&error) { Ok(()) } else { stream.emit("close", &[]) }
+        if stream.is_modern() || is_truthy(&error) { Ok(()) } else { stream.emit("close", &[]) }
     });
     Ok(())
 }

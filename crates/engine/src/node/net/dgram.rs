@@ -148,7 +148,7 @@ impl<'js> Endpoint<'js> {
             in_next_poll(host, "message", Box::new(arrive));
         }
         let Some(callback) = callback else { return Ok(()) };
-        let sent = Box::new(move || host.call(&callback, &[members::null(host), host.value(size)?]).map(drop));
+        let sent = Box::new(move || host.call(&callback, &[host.null(), host.value(size)?]).map(drop));
         if host.version() < 12 {
             io::defer(host, "send", sent)
         } else {

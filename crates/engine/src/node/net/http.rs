@@ -4,7 +4,7 @@ use super::address::Address;
 use super::messages::{self, Outgoing, Packet};
 use super::server::{self, Server};
 use super::socket::{self, Socket};
-use crate::host::{Call, HostRef};
+use crate::host::{Call, HostRef, is_nullish};
 use crate::node::members::{self, Table};
 use crate::node::stream::Stream;
 use crate::node::{drain, errors, events, timers};
@@ -139,7 +139,7 @@ impl Target {
         for key in ["host", "hostname", "port", "path"] {
             let value = host.get(options, key)?;
             match key {
-                _ if members::is_nullish(&value) => {}
+                _ if is_nullish(&value) => {}
                 "port" => target.port = host.text(&value)?.parse().ok(),
                 "path" => target.path = host.text(&value)?,
                 _ => target.name = host.text(&value)?,

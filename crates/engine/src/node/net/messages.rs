@@ -1,8 +1,8 @@
 //! HTTP requests and responses. They cross a socket as packets, and never as text.
 
 use super::socket::Socket;
-use crate::host::{Call, HostRef, Tag};
-use crate::node::members::{self, Table, is_nullish};
+use crate::host::{Call, HostRef, Tag, is_nullish};
+use crate::node::members::{self, Table};
 use crate::node::stream::{Stream, readable};
 use crate::node::{buffer, drain, errors, events};
 use crate::quickjs;
@@ -112,7 +112,7 @@ impl<'js> Outgoing<'js> {
             host,
             object: object.clone().into_value(),
             is_response,
-            headers: Object::new_proto(host.ctx.clone(), None)?,
+            headers: host.bare_object()?,
             wire,
             has_fixed_head: false.into(),
             unsent_head: None.into(),
@@ -246,7 +246,7 @@ pub(super) fn parser<'js>(
         (Packet::Bytes(bytes), Some(message)) => message.push(buffer::new(host, &bytes)?).map(drop),
         (Packet::End, Some(message)) => {
             host.set(&message.object.get()?, "complete", true)?;
-            message.push(members::null(host)).map(drop)
+            message.push(host.null()).map(drop)
         }
         (_, None) => Ok(()),
     })

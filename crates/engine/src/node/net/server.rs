@@ -29,14 +29,14 @@ const METHODS: Table = &[
     ("close", close),
     ("address", |call| {
         let address = Server::of(call)?.address.borrow().clone();
-        address.map_or(Ok(members::null(call.host)), |address| address.to_object(call.host, ANY))
+        address.map_or(Ok(call.host.null()), |address| address.to_object(call.host, ANY))
     }),
     ("ref", |call| set_referenced(call, true)),
     ("unref", |call| set_referenced(call, false)),
     ("getConnections", |call| {
         let (host, callback, count) = (call.host, call.callback(0)?, Server::of(call)?.connections.borrow().len());
         drain::later(host, "getConnections", move || {
-            host.call(&callback, &[members::null(host), host.value(count)?]).map(drop)
+            host.call(&callback, &[host.null(), host.value(count)?]).map(drop)
         });
         members::this(call)
     }),
@@ -60,7 +60,7 @@ pub(super) fn init<'js>(call: &Call<'js>, this: &Object<'js>, speaks_http: bool)
         host,
         object: this.clone().into_value(),
         speaks_http,
-        allows_half_open: members::flag(host, &call.arg(0), "allowHalfOpen")? == Some(true),
+        allows_half_open: host.option(&call.arg(0), "allowHalfOpen")?,
         handle: Handle::new(host),
         address: RefCell::default(),
         connections: RefCell::default(),

@@ -4,7 +4,7 @@ use super::address::{self, Address, LOOPBACK};
 use super::messages::Packet;
 use super::server::Server;
 use super::{Handle, in_next_poll};
-use crate::host::{Call, HostRef, Tag};
+use crate::host::{Call, HostRef, Tag, is_truthy};
 use crate::node::members::{self, Table};
 use crate::node::stream::{self, Stream};
 use crate::node::{buffer, errors, events, io};
@@ -49,7 +49,7 @@ const METHODS: Table = &[
     }),
     ("_final@10", |call| Socket::of(call)?.shut_down(Some(call.arg(0))).and_then(|()| call.done())),
     ("_destroy", |call| {
-        Socket::of(call)?.close(members::is_truthy(&call.arg(0)));
+        Socket::of(call)?.close(is_truthy(&call.arg(0)));
         call.host.call(&call.arg(1), &[call.arg(0)])
     }),
     ("destroySoon", |call| Socket::of(call)?.destroy_soon().and_then(|()| call.done())),
@@ -85,7 +85,7 @@ pub(super) fn create<'js>(host: HostRef<'js>, options: Value<'js>) -> Result<Rc<
 
 fn init<'js>(call: &Call<'js>, this: &Object<'js>) -> Result<()> {
     let (host, stream) = (call.host, stream::init_duplex(call.host, this, &call.host.undefined())?);
-    let is_half_open = members::flag(host, &call.arg(0), "allowHalfOpen")? == Some(true);
+    let is_half_open = host.option(&call.arg(0), "allowHalfOpen")?;
     host.set(this, "allowHalfOpen", is_half_open)?;
     stream.emits_close.set(false);
     let socket = Rc::new(Socket {
@@ -131,7 +131,7 @@ impl<'js> Socket<'js> {
     fn of(call: &Call<'js>) -> Result<Rc<Self>> {
         let index = call.host.tagged(&call.this, Tag::Stream);
         let socket = index.and_then(|index| call.host.node.network.sockets.borrow().get(&index).cloned());
-        socket.ok_or_else(|| call.host.type_error("Illegal invocation"))
+        socket.ok_or_else(|| call.host.illegal_invocation())
     }
 
     pub fn connect(self: &Rc<Self>, address: Address) -> Result<()> {
@@ -247,7 +247,7 @@ impl<'js> Socket<'js> {
             members::set_all(host, &error, &[("code", "ECONNRESET"), ("syscall", "read")])?;
             return stream.destroy(Some(error.into_value()));
         }
-        stream.push(members::null(host))?;
+        stream.push(host.null())?;
         if host.version() < 10 && members::flag(host, &stream.object, "allowHalfOpen")? == Some(false) {
             self.destroy_soon()?;
         }

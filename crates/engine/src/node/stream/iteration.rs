@@ -1,8 +1,8 @@
 //! From a readable stream to an async iterator, and back.
 
 use super::{Stream, pipeline, readable};
-use crate::host::Call;
-use crate::node::members::{self, is_truthy};
+use crate::host::{Call, is_truthy};
+use crate::node::members::{self};
 use crate::node::waiting::{self, Feed};
 use crate::node::{buffer, drain, errors};
 use crate::quickjs;
@@ -114,7 +114,7 @@ impl<'js> Source<'js> {
     fn take_step(self: &Rc<Self>, step: Value<'js>) -> Result<bool> {
         let host = self.stream.host;
         if is_truthy(&host.get(&step, "done")?) {
-            return self.stream.push(members::null(host));
+            return self.stream.push(host.null());
         }
         let value = host.get(&step, "value")?;
         if !self.stream.is_modern() || host.get(&value, "then")?.is_function() {

@@ -10,9 +10,9 @@ pub(super) mod readable;
 mod transform;
 pub(super) mod writable;
 
-use super::members::{self, Table, is_nullish, is_truthy};
+use super::members::{self, Table};
 use super::{drain, errors, events, util};
-use crate::host::{Call, HostRef, Tag};
+use crate::host::{Call, HostRef, Tag, is_nullish, is_truthy};
 use rquickjs::{Object, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -28,7 +28,7 @@ const METHODS: Table = &[("destroy", |call| {
 const PROPERTIES: Table = &[
     ("destroyed", |call| call.host.value(Stream::of(call)?.is_destroyed.get())),
     ("closed@18", |call| call.host.value(Stream::of(call)?.is_closed.get())),
-    ("errored@18", |call| Ok(Stream::of(call)?.error().unwrap_or_else(|| members::null(call.host)))),
+    ("errored@18", |call| Ok(Stream::of(call)?.error().unwrap_or_else(|| call.host.null()))),
 ];
 
 pub(super) struct Stream<'js> {
@@ -144,7 +144,7 @@ impl<'js> Stream<'js> {
         done: impl Fn(&Rc<Self>, Option<Value<'js>>, Value<'js>) -> Result<()> + 'js,
     ) -> Result<()> {
         if !self.has_hook(name)? {
-            return Err(errors::throw(self.host, self.not_implemented(name)));
+            return Err(self.host.throw(self.not_implemented(name)));
         }
         let stream = self.clone();
         args.push(self.host.function("callback", move |call| {
@@ -216,13 +216,13 @@ impl<'js> Stream<'js> {
 
     fn run_destroy_hook(self: &Rc<Self>, error: Option<Value<'js>>) -> Result<()> {
         if self.has_hook("_destroy")? {
-            let error = error.unwrap_or_else(|| members::null(self.host));
+            let error = error.unwrap_or_else(|| self.host.null());
             return self.call_hook("_destroy", vec![error], |stream, error, _| stream.on_destroyed(error));
         }
         // Node 8 has no `close` here, and ends the stream in its place.
         if self.host.version() < 10 {
             if self.reader.exists.get() {
-                self.push(members::null(self.host))?;
+                self.push(self.host.null())?;
             }
             if self.writer.exists.get() {
                 self.end(None)?;

@@ -2,7 +2,7 @@
 
 use super::Stream;
 use crate::host::Call;
-use crate::node::{events, members};
+use crate::node::events;
 use rquickjs::{Result, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub(super) struct Pipe<'js> {
 type Handler = for<'js> fn(&Pipe<'js>, &Call<'js>) -> Result<()>;
 
 pub(super) fn is_stdio<'js>(stream: &Stream<'js>, destination: &Value<'js>) -> Result<bool> {
-    Ok(members::flag(stream.host, destination, "_isStdio")? == Some(true))
+    stream.host.option(destination, "_isStdio")
 }
 
 pub(super) fn connect<'js>(source: &Rc<Stream<'js>>, destination: &Value<'js>, ends: bool) -> Result<()> {

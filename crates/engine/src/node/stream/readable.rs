@@ -3,8 +3,8 @@
 use super::{Stream, iteration, pipe};
 use crate::host::{Call, HostRef};
 use crate::node::buffer::{self, Encoding};
+use crate::node::events;
 use crate::node::members::{self, Table};
-use crate::node::{errors, events};
 use rquickjs::{Result, Symbol, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -40,9 +40,7 @@ pub(in crate::node) struct Reader<'js> {
 const METHODS: Table = &[
     ("push", |call| add_from(call, false)),
     ("unshift", |call| add_from(call, true)),
-    ("read", |call| {
-        Ok(Stream::of(call)?.read(members::count(&call.arg(0)))?.unwrap_or_else(|| members::null(call.host)))
-    }),
+    ("read", |call| Ok(Stream::of(call)?.read(members::count(&call.arg(0)))?.unwrap_or_else(|| call.host.null()))),
     ("on addListener", on),
     ("removeListener off@10", off),
     ("isPaused", |call| call.host.value(Stream::of(call)?.reader.flows.get() == Some(false))),
@@ -69,7 +67,7 @@ const PROPERTIES: Table = &[
     ("readableHighWaterMark", |call| call.host.value(Stream::of(call)?.reader.high_water_mark.get())),
     ("readableObjectMode@12", |call| call.host.value(Stream::of(call)?.reader.has_objects.get())),
     ("readableFlowing@9", |call| {
-        Stream::of(call)?.reader.flows.get().map_or(Ok(members::null(call.host)), |flows| call.host.value(flows))
+        Stream::of(call)?.reader.flows.get().map_or(Ok(call.host.null()), |flows| call.host.value(flows))
     }),
 ];
 
@@ -423,7 +421,7 @@ impl<'js> Stream<'js> {
         reader.needs_readable.set(reader.needs_readable.get() || reader.length.get() == 0);
         let called = match self.has_hook("_read")? {
             true => host.call_method(&self.object, "_read", &[host.value(reader.high_water_mark.get())?]).map(drop),
-            false if self.is_modern() => Err(errors::throw(host, self.not_implemented("_read"))),
+            false if self.is_modern() => Err(host.throw(self.not_implemented("_read"))),
             false => self.fail(self.not_implemented("_read")?),
         };
         self.guard(called)?;

@@ -1,8 +1,8 @@
 //! `Transform` and `PassThrough`.
 
 use super::Stream;
-use crate::host::{Call, HostRef};
-use crate::node::members::{self, Table, is_nullish};
+use crate::host::{Call, HostRef, is_nullish};
+use crate::node::members::{self, Table};
 use rquickjs::{Object, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -48,7 +48,7 @@ pub(super) fn class(host: HostRef) -> Result<Value> {
 }
 
 pub(super) fn pass_through_class(host: HostRef) -> Result<Value> {
-    let table: Table = &[("_transform", |call| call.host.call(&call.arg(2), &[members::null(call.host), call.arg(0)]))];
+    let table: Table = &[("_transform", |call| call.host.call(&call.arg(2), &[call.host.null(), call.arg(0)]))];
     members::class(host, "PassThrough", Some(class(host)?), init, table)
 }
 
@@ -119,7 +119,7 @@ impl<'js> Stream<'js> {
         let done = move |stream: &Rc<Self>, error: Option<Value<'js>>, result| {
             if error.is_none() {
                 stream.push_result(result)?;
-                stream.push(members::null(stream.host))?;
+                stream.push(stream.host.null())?;
             }
             match &callback {
                 Some(callback) => stream.host.call(callback, error.as_slice()).map(drop),

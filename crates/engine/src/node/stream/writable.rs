@@ -1,8 +1,8 @@
 //! `Writable`.
 
 use super::Stream;
-use crate::host::{Call, HostRef};
-use crate::node::members::{self, Table, is_nullish};
+use crate::host::{Call, HostRef, is_nullish};
+use crate::node::members::{self, Table};
 use crate::node::{buffer, errors, events};
 use rquickjs::{Object, Result, Value};
 use std::cell::{Cell, RefCell};
@@ -123,7 +123,7 @@ impl<'js> Stream<'js> {
     }
 
     fn answer(&self, callback: Option<Value<'js>>, error: Option<Value<'js>>) -> Result<()> {
-        let argument = error.or(self.is_modern().then(|| members::null(self.host)));
+        let argument = error.or(self.is_modern().then(|| self.host.null()));
         callback.map_or(Ok(()), |callback| self.host.call(&callback, argument.as_slice()).map(drop))
     }
 
