@@ -1,7 +1,7 @@
 //! The part of the walk that deals with chains of calls, members and operators.
 
 use super::facts::Usage;
-use super::probes::Walker;
+use super::walker::Walker;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;

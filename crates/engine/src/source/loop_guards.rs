@@ -1,6 +1,6 @@
 //! What goes around a loop: its place, for when it is endless, and the closing of a `for await`.
 
-use super::probes::Walker;
+use super::walker::Walker;
 use oxc_ast::ast::{Expression, Statement};
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;

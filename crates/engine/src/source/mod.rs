@@ -14,6 +14,7 @@ mod paste;
 mod probes;
 mod rewrite;
 mod tokens;
+mod walker;
 
 pub use facts::{Facts, Usage, Use};
 pub use lines::Lines;
@@ -74,7 +75,7 @@ impl Reading<'_> {
         if let Some((span, message)) = first_error(&parsed) {
             return Err(self.diagnose(range, base + span.start..base + span.end, message));
         }
-        let found = probes::insert(&parsed.program, self, range.clone())?;
+        let found = walker::insert(&parsed.program, self, range.clone())?;
         Ok(Script {
             file: CString::new(file).unwrap_or_default(),
             span: self.lines.span(base, range.end as u32),

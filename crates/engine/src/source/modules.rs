@@ -1,7 +1,7 @@
 //! Turns module syntax into calls of probes. A snippet is one module that imports only built-ins, so one lowering
 //! serves the runtimes that load modules and those that run them as CommonJS.
 
-use super::probes::Walker;
+use super::walker::Walker;
 use oxc_ast::ast::*;
 use oxc_span::GetSpan;
 

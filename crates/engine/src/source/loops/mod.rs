@@ -5,8 +5,8 @@
 
 mod forms;
 
-use super::probes::Walker;
 use super::tokens::code_tokens;
+use super::walker::Walker;
 use forms::{Test, addition, name, statement_step, statements, target, test};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
