@@ -7,7 +7,7 @@ use crate::{browser, console, language, node, promises, quickjs};
 use rquickjs::Value;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
-use tickline_trace::{Departure, End, Loaded, Problem, ProblemKind, Runtime, SourceKind, Span, Trace, limits};
+use tickline_trace::{Departure, Edit, End, Loaded, Problem, ProblemKind, Runtime, SourceKind, Span, Trace, limits};
 
 #[derive(Clone)]
 pub struct Program(Arc<Prepared>, Option<Arc<Watchdog>>);
@@ -224,10 +224,12 @@ impl Program {
         self.0.lines.span(offset, offset + word as u32)
     }
 
-    /// Where a declaration can go: before the first statement, but after any directive.
-    pub(crate) fn top(&self) -> Span {
+    /// The edit that puts `line` on a line of its own: before the first statement, but after any directive.
+    pub(crate) fn line_at_top(&self, line: &str) -> Edit {
         let offset = self.0.facts.top.unwrap_or_default();
-        self.0.lines.span(offset, offset)
+        let before = self.text()[..offset as usize].rsplit('\n').next().unwrap_or_default();
+        let gap = if before.trim().is_empty() { "" } else { "\n" };
+        Edit { span: self.0.lines.span(offset, offset), text: format!("{gap}{line}\n") }
     }
 
     /// Both count from 1.

@@ -17,9 +17,10 @@ fn nodes() -> impl Iterator<Item = Runtime> {
 
 #[test]
 fn the_fix_for_a_missing_file_makes_it() {
-    let source =
+    let read =
         "require('fs').readFile('./data/a.txt', 'utf8', (error, text) => console.log(error ? error.code : text))";
-    for runtime in nodes() {
+    let sources = ["", "#!/usr/bin/env node\n", "'use strict'; "].map(|opening| format!("{opening}{read}"));
+    for (source, runtime) in nodes().flat_map(|runtime| sources.iter().map(move |source| (source, runtime))) {
         let trace = run(source, runtime);
         assert_eq!(lines(&trace), ["ENOENT"]);
         let NoteKind::MissingFile { path, fix } = &trace.notes[0].kind else { panic!("{:?}", trace.notes) };

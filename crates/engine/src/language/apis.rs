@@ -138,10 +138,10 @@ pub(super) fn note_undefined(host: HostRef, name: &str, span: Option<Span>) {
 fn declaration(host: HostRef, name: &str) -> Edit {
     let module = if name == "EventEmitter" { "events" } else { name };
     let text = match host.program.scripts(host.runtime)[0].is_module {
-        true => format!("import {name} from '{module}';\n"),
-        false => format!("const {name} = require('{module}');\n"),
+        true => format!("import {name} from '{module}';"),
+        false => format!("const {name} = require('{module}');"),
     };
-    Edit { span: host.program.top(), text }
+    host.program.line_at_top(&text)
 }
 
 /// The same for a method that is not a function.

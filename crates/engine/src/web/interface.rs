@@ -14,7 +14,7 @@ pub struct Interface {
     ///
     /// | Form | Meaning |
     /// |---|---|
-    /// | `new` | It can be constructed; `serve` sets up the new object. |
+    /// | `new` | It can be constructed; `serve` sets up the new object, or returns another. |
     /// | `name()`, `::name()` | A method, and a static one. |
     /// | `name` | A property that `serve` gets and sets. |
     /// | `name=JSON` | A read-only property: the slot of that name, or else this value. |
@@ -163,8 +163,8 @@ impl Interface {
             return Err(host.type_error("Illegal constructor"));
         }
         let object = Object::new_proto(host.ctx.clone(), host.get(&call.this, "prototype")?.as_object())?;
-        (self.serve)(&Member { call, name: "new", own: Slots::add_to(host, &object)?, interface: self })?;
-        Ok(object.into_value())
+        let made = (self.serve)(&Member { call, name: "new", own: Slots::add_to(host, &object)?, interface: self })?;
+        Ok(if made.is_object() { made } else { object.into_value() })
     }
 
     pub fn define<'js>(&'static self, host: HostRef<'js>, object: &Object<'js>, member: &'static str) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::selectors::{Selector, Test};
 use super::tree::{DOCUMENT, Id};
 use crate::host::HostRef;
-use tickline_trace::{Edit, NoteKind, Span};
+use tickline_trace::{NoteKind, Span};
 
 const MOST_MISSING: usize = 6;
 const LONGEST_SELECTOR: usize = 120;
@@ -71,7 +71,7 @@ pub fn note_missing_elements(host: HostRef) {
     }
     for sought in missing() {
         let fix = (!host.program.is_page() && tags_for(&sought.selector).is_some())
-            .then(|| Edit { span: host.program.top(), text: format!("// html: {markup}\n") });
+            .then(|| host.program.line_at_top(&format!("// html: {markup}")));
         host.note_at(NoteKind::MissingElement { selector: sought.selector.clone(), fix }, sought.site);
     }
 }

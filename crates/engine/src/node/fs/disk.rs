@@ -4,7 +4,7 @@ use crate::host::HostRef;
 use crate::node::main_module::{self, DIRECTORY};
 use crate::node::path;
 use std::collections::BTreeMap;
-use tickline_trace::{Edit, NoteKind, Span};
+use tickline_trace::NoteKind;
 
 /// The first descriptor that a script gets.
 const FIRST_DESCRIPTOR: usize = 17;
@@ -214,12 +214,7 @@ pub(super) fn note_missing(host: HostRef, name: &str) {
     if name.is_empty() || path.contains(|c: char| c.is_control() || "\u{2028}\u{2029}=<".contains(c)) {
         return;
     }
-    let source = host.program.text();
-    let code = source.trim_start();
-    let code = if code.starts_with("#!") { code.split_once('\n').map_or("", |(_, rest)| rest) } else { code };
-    let start = source.len() - code.len();
-    let span = Span { start: start as u32, end: start as u32, line: source[..start].matches('\n').count() as u32 + 1 };
     let content = if path.ends_with(".json") { "{}" } else { "some text" };
-    let fix = Edit { span, text: format!("{DIRECTIVE} {path} = {content}\n") };
+    let fix = host.program.line_at_top(&format!("{DIRECTIVE} {path} = {content}"));
     host.note(NoteKind::MissingFile { path: path.to_owned(), fix });
 }
