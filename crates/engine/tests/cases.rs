@@ -3,58 +3,41 @@
 //! `CASES=timers/ cargo test -p tickline-engine --test cases -- --nocapture` runs some of them, and also lists the
 //! orders that the engine finds but no recording has.
 
-use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use tickline_engine::prepare;
-use tickline_trace::{End, Level, Runtime, SourceKind, Trace};
+use tickline_recordings::{Output, Record, Recording, recordable};
+use tickline_trace::{End, Runtime, SourceKind, Trace};
 
 /// An order that is possible but was not seen is fine, as long as there are not many of them.
 const MOST_UNSEEN_SHARE: f64 = 0.15;
 
-#[derive(Deserialize)]
-struct Recording {
-    orderings: Vec<Ordering>,
-}
-
-#[derive(Deserialize)]
-struct Ordering {
-    seen: u32,
-    lines: Vec<String>,
-    uncaught: bool,
-}
-
 fn printed(trace: &Trace) -> Vec<&str> {
-    let lines = trace.console.iter().filter(|line| !matches!(line.level, Level::Warn | Level::Error));
-    lines.flat_map(|line| line.text.split('\n')).collect()
+    recordable(&trace.console).flat_map(|line| line.split('\n')).collect()
 }
 
-fn matches(real: &Ordering, ours: &Trace) -> bool {
+fn matches(real: &Output, ours: &Trace) -> bool {
     let has_ended = matches!(ours.end, End::Finished | End::Crashed);
     let lines = real.lines.iter().flat_map(|line| line.split('\n'));
     has_ended && real.uncaught == ours.uncaught && lines.eq(printed(ours))
 }
 
 /// Says whether the engine lists orders that were not seen.
-fn check(snippet: &Path, runtime: Runtime, seen: &[Ordering]) -> Result<bool, String> {
+fn check(snippet: &Path, runtime: Runtime, record: &Record) -> Result<bool, String> {
     let kind = if snippet.extension().unwrap() == "mjs" { SourceKind::Module } else { SourceKind::Detect };
     let source = std::fs::read_to_string(snippet).unwrap();
     let program = prepare(&source, kind).map_err(|problem| format!("{problem:?}"))?;
     let traces = program.orders(runtime).traces;
-    let usual = &traces[0];
-    let times_usual: u32 = seen.iter().filter(|real| matches(real, usual)).map(|real| real.seen).sum();
-    if 10 * times_usual < seen.iter().map(|real| real.seen).sum() {
+    let (usual, seen) = (&traces[0], &record.orderings);
+    if let Some(fault) = record.fault(|real| traces.iter().position(|ours| matches(real, ours))) {
+        let real: String = seen.iter().map(|real| format!("\n  real {real}")).collect();
         let (ours, last) = (printed(usual), usual.console.last());
-        return Err(format!("\n  real {:?}\n  ours {ours:?}\n  {:?} after {last:?}", seen[0].lines, usual.end));
-    }
-    if let Some(missing) = seen.iter().find(|real| real.seen >= 2 && !traces.iter().any(|ours| matches(real, ours))) {
-        return Err(format!("missing {:?}", missing.lines));
+        return Err(format!("{fault}{real}\n  ours {ours:?}\n  {:?} after {last:?}", usual.end));
     }
     let untraced = program.run_untraced(runtime, &[]);
     if (&untraced.console, untraced.uncaught) != (&usual.console, usual.uncaught) {
         return Err(format!("untraced, it prints {:?}", printed(&untraced)));
     }
-    for ours in traces.iter().filter(|ours| !seen.iter().any(|real| matches(real, ours))) {
+    for ours in traces.iter().filter(|ours| !seen.iter().any(|real| matches(&real.output, ours))) {
         println!("unseen: {} on {}: {:?} by {:?}", snippet.display(), runtime.id(), printed(ours), ours.choices);
     }
     Ok(traces.len() > seen.len())
@@ -74,9 +57,9 @@ fn agrees_with_real_runtimes() {
     let (mut checked, mut unseen, mut failures) = (0, 0, Vec::new());
     for snippet in snippets() {
         let recorded = std::fs::read_to_string(snippet.with_extension("json")).unwrap();
-        for (runtime, recording) in serde_json::from_str::<BTreeMap<Runtime, Recording>>(&recorded).unwrap() {
+        for (runtime, record) in serde_json::from_str::<Recording>(&recorded).unwrap() {
             checked += 1;
-            match check(&snippet, runtime, &recording.orderings) {
+            match check(&snippet, runtime, &record) {
                 Ok(lists_more) => unseen += u32::from(lists_more),
                 Err(fault) => failures.push(format!("{} on {}: {fault}", snippet.display(), runtime.id())),
             }

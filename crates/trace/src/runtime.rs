@@ -52,6 +52,18 @@ impl Runtime {
         }
     }
 
+    /// The release that is modelled, and that the cases were recorded on.
+    pub fn node_release(self) -> Option<&'static str> {
+        match self {
+            Self::Chromium | Self::Firefox => None,
+            Self::Node8 => Some("8.10.0"),
+            Self::Node10 => Some("10.22.0"),
+            Self::Node11 => Some("11.14.0"),
+            Self::Node24 => Some("24.16.0"),
+            Self::Node26 => Some("26.10.0"),
+        }
+    }
+
     pub fn is_node(self) -> bool {
         self.node_version().is_some()
     }

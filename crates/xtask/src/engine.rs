@@ -1,7 +1,7 @@
 //! The engine's answer, through `tickline run --json`, and whether it is what a real runtime printed.
 
 use crate::{
-    case::{self, Output, Record, Snippet},
+    case::Snippet,
     process::Run,
     workspace::{Metadata, cargo},
 };
@@ -16,7 +16,8 @@ use std::{
     sync::LazyLock,
     time::Duration,
 };
-use tickline_trace::{Level, Line, Runtime};
+use tickline_recordings::{Output, Record, list, recordable};
+use tickline_trace::{Line, Runtime};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(120);
 
@@ -75,19 +76,6 @@ impl Answer {
         self.orders.iter().position(|order| order.matches(real))
     }
 
-    /// What is wrong with this answer. An order seen only once is put down to a stall of the machine.
-    pub fn fault(&self, record: &Record) -> Option<&'static str> {
-        let placed = || record.orderings.iter().map(|real| (real.seen, self.position(&real.output)));
-        let as_first: usize = placed().filter(|(_, place)| *place == Some(0)).map(|(seen, _)| seen).sum();
-        if 10 * as_first < record.runs() {
-            Some("wrong: under a tenth of the real runs printed the first order")
-        } else if placed().any(|(seen, place)| seen > 1 && place.is_none()) {
-            Some("missing: an order seen twice or more is not listed")
-        } else {
-            None
-        }
-    }
-
     /// The real orders, each with its place in the list, and then the start of the list.
     pub fn beside(&self, record: &Record) -> String {
         const SHOWN: usize = 8;
@@ -102,10 +90,8 @@ impl Answer {
 }
 
 impl Order {
-    /// A recording holds neither warnings nor errors.
     fn lines(&self) -> Vec<String> {
-        let printed = self.console.iter().filter(|line| !matches!(line.level, Level::Warn | Level::Error));
-        printed.map(|line| line.text.clone()).collect()
+        recordable(&self.console).map(String::from).collect()
     }
 
     fn matches(&self, real: &Output) -> bool {
@@ -127,7 +113,7 @@ impl Order {
 
 impl fmt::Display for Order {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}{}", case::list(&self.lines()), self.end, if self.uncaught { ", uncaught" } else { "" })
+        write!(f, "{} {}{}", list(&self.lines()), self.end, if self.uncaught { ", uncaught" } else { "" })
     }
 }
 
@@ -140,6 +126,7 @@ fn without_stack_frames(lines: &[String]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use tickline_trace::Level;
 
     /// Each order is its lines, joined by `|`.
     fn answer(orders: &[&str]) -> Answer {
@@ -158,7 +145,7 @@ mod tests {
     fn fault(orders: &[&str], runs: &[&str]) -> Option<&'static str> {
         let mut record = Record { version: String::new(), orderings: Vec::new() };
         runs.iter().for_each(|lines| record.add(output(lines)));
-        answer(orders).fault(&record).and_then(|fault| fault.split(':').next())
+        record.fault(|real| answer(orders).position(real)).and_then(|fault| fault.split(':').next())
     }
 
     #[test]

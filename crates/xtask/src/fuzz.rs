@@ -1,7 +1,7 @@
 //! `cargo xtask fuzz`: the engine against real runtimes, on generated programs.
 
 use crate::{
-    case::{self, Record, Recording, Snippet},
+    case::Snippet,
     engine::Engine,
     flags::{Fuzz, Runtimes},
     real::Real,
@@ -17,6 +17,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 use tickline_programs::Program;
+use tickline_recordings::{Record, Recording, layout};
 use tickline_trace::Runtime;
 
 const RUNTIMES: [Runtime; 5] = [Runtime::Chromium, Runtime::Node8, Runtime::Node10, Runtime::Node11, Runtime::Node26];
@@ -192,7 +193,7 @@ impl Judge {
             let path = folder.join(format!("{id}-{seed}.js"));
             fs::create_dir_all(&folder)?;
             fs::write(&path, format!("// on: {id}\n{source}"))?;
-            fs::write(path.with_extension("json"), case::layout(&Recording::from([(runtime, record)])))?;
+            fs::write(path.with_extension("json"), layout(&Recording::from([(runtime, record)])))?;
             fs::write(path.with_extension("txt"), &detail)?;
             if index < shrunk {
                 println!("\n{}\n{source}{detail}", path.display());

@@ -1,12 +1,6 @@
 //! `cargo xtask record`: what real runtimes print for a snippet.
 
-use crate::{
-    case::{self, Recording, Snippet},
-    engine::Engine,
-    flags::Record,
-    real::Real,
-    workspace::root,
-};
+use crate::{case::Snippet, engine::Engine, flags::Record, real::Real, workspace::root};
 use anyhow::{Context, Result, ensure};
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -14,6 +8,7 @@ use std::{
     path::{Path, PathBuf},
     time::Duration,
 };
+use tickline_recordings::{Recording, layout};
 use walkdir::WalkDir;
 
 const RUNS: usize = 12;
@@ -60,7 +55,7 @@ fn check(engine: &Engine, snippet: &Snippet, recording: &Recording) -> usize {
     let mut faults = 0;
     for (&runtime, record) in recording {
         let (fault, detail) = match engine.ask(snippet, runtime) {
-            Ok(answer) => (answer.fault(record), answer.beside(record)),
+            Ok(answer) => (record.fault(|real| answer.position(real)), answer.beside(record)),
             Err(error) => (Some("no answer"), format!("  {error:#}\n")),
         };
         print!("{}: {}\n{detail}", runtime.id(), fault.unwrap_or("ok"));
@@ -71,14 +66,14 @@ fn check(engine: &Engine, snippet: &Snippet, recording: &Recording) -> usize {
 
 /// Runtimes that were not run this time keep their old record.
 fn save(path: &Path, fresh: Recording) -> Result<()> {
-    print!("{}", case::layout(&fresh));
+    print!("{}", layout(&fresh));
     let mut recording = Recording::new();
     if path.exists() {
         recording = serde_json::from_str(&fs::read_to_string(path)?)
             .with_context(|| format!("{} is not a recording, so it was left alone", path.display()))?;
     }
     recording.extend(fresh);
-    Ok(fs::write(path, case::layout(&recording))?)
+    Ok(fs::write(path, layout(&recording))?)
 }
 
 pub fn snippets(names: &[PathBuf]) -> Result<Vec<PathBuf>> {

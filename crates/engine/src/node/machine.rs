@@ -52,13 +52,7 @@ pub(super) fn os(host: HostRef) -> Result<Value> {
 }
 
 pub(super) fn describe<'js>(host: HostRef<'js>, process: &Object<'js>) -> Result<()> {
-    let version = match host.version() {
-        8 => "8.10.0",
-        10 => "10.22.0",
-        11 => "11.14.0",
-        24 => "24.16.0",
-        _ => "26.10.0",
-    };
+    let version = host.runtime.node_release().unwrap_or_default();
     let (versions, env, tagged) = (host.object()?, host.object()?, format!("v{version}"));
     host.set(&versions, "node", version)?;
     members::unmodelled(host, &versions, "process.versions", "v8 uv")?;

@@ -1,10 +1,7 @@
 //! A headless browser on a loopback page, which asks for one snippet after another and posts back what each printed.
 
 use super::RUN_LIMIT;
-use crate::{
-    case::{Output, Snippet},
-    process,
-};
+use crate::{case::Snippet, process};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 use std::{
@@ -13,6 +10,7 @@ use std::{
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
+use tickline_recordings::Output;
 use tickline_trace::Runtime;
 use tiny_http::{Header, Request, Response, Server};
 

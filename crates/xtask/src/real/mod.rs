@@ -2,14 +2,11 @@
 
 mod browser;
 
-use crate::{
-    case::{Output, Record, Snippet},
-    process::Run,
-    tools,
-};
+use crate::{case::Snippet, process::Run, tools};
 use anyhow::{Context, Result};
 use browser::Browser;
 use std::{path::PathBuf, process::Command, time::Duration};
+use tickline_recordings::{Output, Record};
 use tickline_trace::Runtime;
 
 /// A run that takes longer is recorded as unfinished.

@@ -62,14 +62,7 @@ pub fn node_on_path() -> Option<(PathBuf, u8)> {
 
 /// The release that the cases were recorded on.
 pub fn fetch_node(runtime: Runtime) -> Result<PathBuf> {
-    let release = match runtime {
-        Runtime::Node8 => "8.10.0",
-        Runtime::Node10 => "10.22.0",
-        Runtime::Node11 => "11.14.0",
-        Runtime::Node24 => "24.16.0",
-        Runtime::Node26 => "26.10.0",
-        Runtime::Chromium | Runtime::Firefox => unreachable!("not a Node"),
-    };
+    let release = runtime.node_release().context("not a Node")?;
     fetch::conda(runtime.id(), &[&format!("nodejs={release}")])
 }
 
