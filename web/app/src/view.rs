@@ -55,6 +55,11 @@ impl View {
     }
 }
 
+/// A listener that sends `message` to a component.
+pub fn on<C: Component<Message: Clone>, E: 'static>(context: &Context<C>, message: C::Message) -> Callback<E> {
+    context.link().callback(move |_| message.clone())
+}
+
 pub type Attributes = Vec<(&'static str, String)>;
 
 fn with_attributes(mut element: Html, attributes: Attributes) -> Html {

@@ -95,7 +95,7 @@ impl Frame {
 }
 
 fn banner(text: &Text) -> Html {
-    element("div", vec![("class", "banner".into()), ("role", "alert".into())], paragraph(rich(text)))
+    cards::banner(paragraph(rich(text)))
 }
 
 fn playground_link(words: &Words, link: Option<Link>) -> Html {

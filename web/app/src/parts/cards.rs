@@ -12,6 +12,10 @@ pub fn card(kind: &str, title: String, body: Html, buttons: Vec<Html>) -> Html {
     classed("section", &["card ", kind].concat(), list([classed("h2", "", title.into()), body, buttons]))
 }
 
+pub fn banner(children: Html) -> Html {
+    element("div", vec![("class", "banner".into()), ("role", "alert".into())], children)
+}
+
 pub fn paragraph(text: Html) -> Html {
     classed("p", "", text)
 }

@@ -3,7 +3,7 @@
 use crate::view::{View, classed, element, list};
 use tickline_draw::{names, typeset};
 use tickline_model::Action;
-use tickline_trace::{Level, Playback};
+use tickline_trace::{Level, Playback, differs_at};
 use yew::prelude::*;
 
 /// The table holds one page of lines, and follows the cursor.
@@ -25,7 +25,7 @@ pub fn outputs(view: &View) -> Html {
             return classed("td", "", Html::default());
         };
         let job = playback.job_of_line(line).unwrap_or(0);
-        let differs = reference.is_some_and(|reference| reference.console.get(line) != Some(shown));
+        let differs = reference.is_some_and(|reference| differs_at(playback.trace(), reference, line));
         let states = [
             (line < printed(playback), " printed"),
             (playback.lines_of(player.moment().callback).contains(&line), " current"),

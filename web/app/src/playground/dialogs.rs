@@ -1,9 +1,9 @@
 //! The lessons, the drafts and the share link.
 
-use super::{Message, Panel, Playground, on};
+use super::{Message, Panel, Playground};
 use crate::glue;
 use crate::parts::{cards::paragraph, dialog::Dialog};
-use crate::view::{View, button, classed, control, element, list, rich};
+use crate::view::{View, button, classed, control, element, list, on, rich};
 use tickline_draw::{explain, typeset};
 use tickline_lessons::{Group, Lesson};
 use web_sys::HtmlInputElement;

@@ -1,14 +1,14 @@
 //! Where everything goes on the playground's page.
 
 use super::dialogs::with_code;
-use super::{Message, Notice, Panel, Playground, on};
-use crate::parts::cards::{self, card, paragraph};
+use super::{Message, Notice, Panel, Playground};
+use crate::parts::cards::{self, banner, card, paragraph};
 use crate::parts::{editor::Editor, lanes::Lanes, quiz, transport};
 use crate::publish::Publish;
-use crate::view::{View, button, classed, control, element, icon, icon_button, icons, list, rich, select};
+use crate::view::{View, button, classed, control, element, icon, icon_button, icons, list, on, rich, select};
 use tickline_draw::explain;
 use tickline_model::{Action, text};
-use tickline_trace::{Language, MAX_LANES, SourceKind};
+use tickline_trace::{MAX_LANES, SourceKind};
 use yew::prelude::*;
 
 const KINDS: [(SourceKind, &str); 2] = [(SourceKind::Detect, "kind-script"), (SourceKind::Module, "kind-module")];
@@ -55,7 +55,7 @@ impl Playground {
             control(vec![("class", "button".into())], label, view.on(Action::AddLane))
         });
         let lessons = button("button menu", view.say("lessons"), on(context, Message::Show(Some(Panel::Lessons))));
-        let other = if self.words.language() == Language::English { Language::Chinese } else { Language::English };
+        let other = self.other_language();
         let language = control(
             vec![("class", "button".into()), ("lang", other.tag().into())],
             view.say("other-language").into(),
@@ -73,7 +73,6 @@ impl Playground {
     }
 
     fn banners(&self, context: &Context<Self>, view: &View) -> Html {
-        let banner = |children| element("div", vec![("class", "banner".into()), ("role", "alert".into())], children);
         let notice = self.notice.map(|notice| {
             let text = match notice {
                 Notice::BadLink(error) => {

@@ -154,6 +154,10 @@ impl Playground {
         self.lessons.as_ref()?.1.iter().flat_map(|group| &group.lessons).find(|lesson| lesson.id == id)
     }
 
+    fn other_language(&self) -> Language {
+        if self.words.language() == Language::English { Language::Chinese } else { Language::English }
+    }
+
     fn share_url(&self) -> Result<String, LinkError> {
         let link = Link { quiz: self.share_as_quiz, ..self.driver.player().link() };
         link.url(&glue::window().location().href().unwrap_or_default())
@@ -256,8 +260,7 @@ impl Component for Playground {
             Message::Copy => self.copy_link(context),
             Message::Copied(copied) => self.copied = Some(copied),
             Message::SwitchLanguage => {
-                let other =
-                    if self.words.language() == Language::English { Language::Chinese } else { Language::English };
+                let other = self.other_language();
                 context.link().send_future(async move {
                     glue::load_words(other).await.map_or(Message::Tell(Some(Notice::DownloadFailed)), Message::GotWords)
                 });
@@ -285,9 +288,4 @@ impl Component for Playground {
     fn view(&self, context: &Context<Self>) -> Html {
         self.page(context)
     }
-}
-
-/// A listener that sends `message`.
-fn on<E: 'static>(context: &Context<Playground>, message: Message) -> Callback<E> {
-    context.link().callback(move |_| message.clone())
 }

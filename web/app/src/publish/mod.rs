@@ -4,7 +4,7 @@ mod exporters;
 mod panels;
 
 use crate::glue;
-use crate::view::{View, button, list};
+use crate::view::{View, button, list, on};
 use exporters::Exporters;
 use js_sys::Promise;
 use std::rc::Rc;
@@ -147,9 +147,4 @@ impl Component for Publish {
             self.panel.map(|panel| self.dialog(context, panel)).unwrap_or_default(),
         ])
     }
-}
-
-/// A listener that sends `message`.
-fn on<E: 'static>(context: &Context<Publish>, message: Message) -> Callback<E> {
-    context.link().callback(move |_| message.clone())
 }

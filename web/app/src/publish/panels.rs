@@ -1,9 +1,9 @@
 //! The Export menu and the Embed dialog.
 
-use super::{Message, Options, Panel, Publish, on};
+use super::{Message, Options, Panel, Publish};
 use crate::glue;
 use crate::parts::dialog::Dialog;
-use crate::view::{View, button, classed, control, element, list, select};
+use crate::view::{View, button, classed, control, element, list, on, select};
 use tickline_trace::{Language, Theme};
 use yew::prelude::*;
 
