@@ -12,8 +12,6 @@ pub struct LaneView {
     pub sentence: Sentence,
     /// The call stack, the queues, then what is waiting. A lane keeps the same rows through its whole run.
     pub rows: Vec<QueueView>,
-    /// "12 ms".
-    pub time: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,7 +113,6 @@ impl LaneView {
                 .collect(),
             sentence: explain::step(words, lane, moment),
             rows,
-            time: names::time(state.time_ms),
         }
     }
 }

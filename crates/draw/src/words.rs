@@ -92,10 +92,6 @@ impl Words {
         self.language
     }
 
-    pub fn has(&self, id: &str) -> bool {
-        self.messages.contains_key(id)
-    }
-
     /// A message with its styles. An unknown message gives its id.
     pub fn text(&self, id: &str, args: Args) -> Text {
         let mut writer = Writer { words: self, args, style: Style::Plain, text: Text::default() };
