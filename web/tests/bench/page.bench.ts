@@ -54,7 +54,7 @@ test("a long trace", async ({ app, page }) => {
     const count = [10, 100_000][index];
     const { painted } = await timeRun(app, callbacks(count));
     await expect(app.position).toContainText(`of ${count + 1}`);
-    const seeks = await sample(41, (step) => page.evaluate((share) => probes.seek(share), (0.1 + step * 0.382) % 1));
+    const seeks = await sample(41, (step) => page.evaluate((share) => probes.seek(share), (0.5 + step * 0.382) % 1));
     await page.evaluate(() => probes.seek(0));
     // The short run is started again whenever it ends.
     const dropped = await page.evaluate(() => {
@@ -86,25 +86,26 @@ test("a long search", async ({ app, page }) => {
   row("Key to frame during that search, worst", Math.max(...racing.keys), Math.max(...calm.keys), "with no search");
 });
 
-test("links and widgets", async ({ app, page, blog }) => {
+test("links and widgets", async ({ stranger: author, site, page, blog }) => {
   const firstResult = async (load, frame) => {
-    const times = await sample(5, async () => {
+    const times = await sample(3, async () => {
       await page.goto("about:blank");
       await load();
       return frame()
-        .locator(".lanes")
+        .locator(".lanes, .frame-lanes")
         .evaluate(() => probes.firstResult);
     });
     return median(times);
   };
-  const plain = await firstResult(app.open.bind(app), () => page);
+  const plain = await firstResult(page.goto.bind(page, site), () => page);
   for (const [size, source] of [
     ["3 lines", SHORT],
     ["2,400 lines", `{\n${LONG}}\n`.repeat(39)],
   ]) {
-    await app.open();
-    await app.paste(source);
-    const link = await app.share();
+    await author.open();
+    await author.paste(source);
+    const link = await author.share();
+    await author.page.goto("about:blank");
     const inPage = await firstResult(page.goto.bind(page, link), () => page);
     row(`Open a link, to its first result, ${size}`, inPage, plain, "with no link");
     const inPost = await firstResult(blog.open.bind(blog, blog.script + embed(source)), () => blog.widget().frame);

@@ -28,7 +28,7 @@ export function installProbes() {
   };
 
   window.probes = {
-    firstResult: shown(".lanes[data-state=fresh]"),
+    firstResult: shown(".lanes[data-state=fresh], .frame-lanes:not(.stale)"),
 
     /** Times the next run from when the debounce ends. */
     watchRun() {
