@@ -55,23 +55,25 @@ pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
     host.promises.generators.replace(requests);
     for name in ["next", "return", "throw"] {
         let original: Value = prototype.get(name)?;
-        let awaits_slowly = name == "return" && host.runtime.await_steps() != AwaitSteps::Direct;
-        let native = host.native(move |call| match call.arg(0) {
-            _ if quickjs::class_id(&call.this) != class => quickjs::call(&original, &call.this, &call.args),
-            // QuickJS throws the reason at the `yield*`, where V8 goes on with the inner generator.
-            argument if name == "return" && may_be_delegating(host) && is_rejected(&argument) => {
-                Err(host.unsupported("yield* … return(Promise.reject())"))
+        let native = host.native(move |call| {
+            if quickjs::class_id(&call.this) == class {
+                request(host, &call.this, &original, call.arg(0), false)
+            } else {
+                quickjs::call(&original, &call.this, &call.args)
             }
-            argument if awaits_slowly => request(host, &call.this, &original, old_v8::disguise(host, argument)?, false),
-            argument => request(host, &call.this, &original, argument, false),
         });
         host.define(&prototype, name, &quickjs::function(&host.ctx, native, name, 1, None)?, false)?;
     }
     Ok(())
 }
 
-fn may_be_delegating(host: HostRef) -> bool {
-    host.promises.generators.borrow().has_delegated
+/// What QuickJS should await for `return(argument)`.
+fn return_operand<'js>(host: HostRef<'js>, argument: Value<'js>) -> Result<Value<'js>> {
+    // QuickJS would throw the reason at a `yield*`, where V8 goes on with the inner generator.
+    if host.promises.generators.borrow().has_delegated && is_rejected(&argument) {
+        return Err(host.unsupported("yield* … return(Promise.reject())"));
+    }
+    if host.runtime.await_steps() == AwaitSteps::Direct { Ok(argument) } else { old_v8::disguise(host, argument) }
 }
 
 pub(super) fn is_rejected(promise: &Value) -> bool {
@@ -129,6 +131,8 @@ fn request<'js>(
 fn forward<'js>(host: HostRef<'js>, address: Address, method: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
     let requests = &host.promises.generators;
     let object = requests.borrow().generators[&address].object.clone();
+    let is_return = requests.borrow().finish.as_ref() == Some(method);
+    let argument = if is_return { return_operand(host, argument)? } else { argument };
     let answer = quickjs::call(method, &object, &[argument]);
     let answer = answer.or_else(|error| host.settled(Err(host.thrown(error))))?;
     requests.borrow_mut().generators.entry(address).and_modify(|generator| generator.answer = Some(answer.clone()));
