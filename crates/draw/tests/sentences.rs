@@ -67,6 +67,7 @@ fn a_late_timer_names_what_held_it_up() {
     for runtime in [Runtime::Chromium, Runtime::Node26] {
         check(source, runtime, &["microtask:2 runs", "microtask:2 kept the thread busy"]);
     }
+    check("setTimeout(() => {})\nconsole.log('first')", Runtime::Node26, &["Node's first print"]);
 }
 
 #[test]

@@ -93,6 +93,7 @@ step-rejection-crash = The microtasks ended with a rejection **unhandled**. Unle
 
 ## Why now
 
+because-first-print = Node's first print loads its streams, which takes a few milliseconds.
 because-at-least-one = Node turned its delay into 1 ms, the least it allows.
 because-clamp = Deeply nested timers wait at least 4 ms.
 because-busy = `{ $blocker }` kept the thread busy, and a timer cannot interrupt.

@@ -90,6 +90,7 @@ step-rejection-crash = 微任务清空时仍有**未处理的拒绝**，如果�
 
 ## Why now
 
+because-first-print = Node 第一次输出时要加载流模块，这需要几毫秒。
 because-at-least-one = Node 把它的延迟改成了最小值 1 ms。
 because-clamp = 嵌套过深的定时器至少要等 4 ms。
 because-busy = `{ $blocker }` 一直占着线程，而定时器无法打断它。

@@ -172,7 +172,27 @@ impl Step<'_> {
             let why = if self.blocker().is_some() { "because-busy" } else { "because-minimum" };
             return (("step-timer-late", self.timers()), Some((why, self.timers())));
         }
+        if self.waited_for_first_print() {
+            return (("step-timer-late", self.timers()), Some(("because-first-print", self.timers())));
+        }
         ((if self.runtime.is_node() { "step-timer-node" } else { "step-timer-task" }, self.timers()), self.delay_rule())
+    }
+
+    /// The main script set this timer and then made Node's first print, which took until after it was due.
+    fn waited_for_first_print(&self) -> bool {
+        let Some(script) = self.job.created_by.map(|job| self.lane.job(job)) else { return false };
+        let rest_of_script = self.job.created as usize..script.ended.unwrap_or(0) as usize;
+        self.runtime.is_node()
+            && script.kind == JobKind::Script
+            && self.job.timer.is_some_and(|timer| self.start_ms() - timer.due_ms >= LATE_MS)
+            && self
+                .lane
+                .trace()
+                .events
+                .get(rest_of_script)
+                .unwrap_or_default()
+                .iter()
+                .any(|event| event.action == Action::Print(0))
     }
 
     fn delay_rule(&self) -> Option<Rule> {
