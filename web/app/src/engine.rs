@@ -100,7 +100,7 @@ impl Engine {
         }
         let (run, on_reply) = (state.run, state.on_reply.clone());
         drop(state);
-        if let Some(reply) = reply.filter(|reply| !reply.is_heartbeat()) {
+        if let Some(reply) = reply.filter(|reply| !reply.changes_nothing()) {
             on_reply.emit(Action::Heard(run, Ok(reply)));
         }
         // Last, so that the time it takes to draw a long trace is not held against the worker.

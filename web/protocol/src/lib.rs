@@ -34,11 +34,11 @@ pub enum Reply {
 }
 
 impl Reply {
-    /// Whether it says only that the worker is alive.
-    pub fn is_heartbeat(&self) -> bool {
+    /// Whether the page can go without drawing again.
+    pub fn changes_nothing(&self) -> bool {
         match self {
             Self::Searched(findings) => findings.is_empty(),
-            other => matches!(other, Self::Working),
+            other => matches!(other, Self::Working | Self::Finished),
         }
     }
 }
