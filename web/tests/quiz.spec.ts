@@ -72,6 +72,8 @@ test.describe("on a phone", () => {
     const device = await context.newCDPSession(page);
     for (const [nth, type] of ["touchStart", "touchMove", "touchMove", "touchEnd"].entries()) {
       await device.send("Input.dispatchTouchEvent", { type, touchPoints: path.slice(nth, nth + 1) });
+      // At a finger's pace. Any faster is a fling, and Chromium swallows the tap that follows one.
+      await page.waitForTimeout(250);
     }
     await expect(lines(page)).toHaveText([second, third, first, fourth]);
     await app.button(`Move ${fourth} up`).tap();
