@@ -5,7 +5,8 @@ use tickline_trace::{Limit, limits};
 
 /// Fuel is in calls and jumps, of which QuickJS makes this many between two polls.
 const FUEL_PER_POLL: u64 = 10_000;
-const FUEL_PER_RUN: u64 = 2_000 * FUEL_PER_POLL;
+/// Enough for a loop of ten million rounds with a test in it.
+const FUEL_PER_RUN: u64 = 3_500 * FUEL_PER_POLL;
 /// Filling a big string or array is one call, but not one call's work.
 const BYTES_PER_FUEL: usize = 16;
 /// Room to say where the run stopped, once it is out of memory.
