@@ -4,6 +4,7 @@
 
 mod browser;
 mod console;
+mod held;
 mod host;
 mod language;
 mod node;

@@ -84,3 +84,74 @@ fn a_huge_buffer_or_file_is_refused() {
         assert!(matches!(run(source, Runtime::Node26).end, End::Limit { limit: Limit::Memory, .. }), "{source}");
     }
 }
+
+#[test]
+fn what_waits_outside_the_heap_counts_as_memory() {
+    let floods = [
+        "setTimeout(() => {}, 1, ...list)",
+        "setImmediate(() => {}, ...list)",
+        "process.nextTick(() => {}, ...list)",
+        "fs.writeFileSync('file' + i, text)",
+        "fs.writeFile('file', text, () => {})",
+        "socket.send(text, 1)",
+        "AbortSignal.any({ length: 3e7 })",
+        "Buffer.alloc(1e8).toString('hex')",
+    ];
+    let opening = "const fs = require('fs'), socket = require('dgram').createSocket('udp4');
+        const list = Array(400).fill(0), text = 'x'.repeat(1e7);";
+    for flood in floods {
+        let end = run(&format!("{opening} for (let i = 0; ; i++) {flood}"), Runtime::Node26).end;
+        assert!(matches!(end, End::Limit { limit: Limit::Memory, .. }), "{flood}: {end:?}");
+    }
+}
+
+#[test]
+fn a_file_that_is_written_again_gives_its_memory_back() {
+    let source = "const text = 'x'.repeat(1e7); for (let i = 0; i < 20; i++) require('fs').writeFileSync('a', text)";
+    assert_eq!(run(source, Runtime::Node26).end, End::Finished);
+}
+
+#[test]
+fn walking_a_large_folder_or_many_open_requests_takes_fuel() {
+    let folder = "const fs = require('fs'); fs.mkdirSync('d');
+        for (let i = 0; i < 3000; i++) fs.writeFileSync('d/' + i, '');
+        for (let i = 0; i < 3000; i++) try { fs.rmdirSync('d') } catch (error) {}";
+    let requests = "for (let i = 0; i < 6000; i++) fetch('http://example.com/');
+        let turns = 0; (function again() { if (++turns < 8000) setImmediate(again) })()";
+    for source in [folder, requests] {
+        let end = run(source, Runtime::Node26).end;
+        assert!(matches!(end, End::Limit { limit: Limit::Fuel, .. }), "{source}: {end:?}");
+    }
+}
+
+#[test]
+fn an_emitter_takes_many_listeners() {
+    let source = "const emitter = new (require('events'))().setMaxListeners(0); let calls = 0;
+        for (let i = 0; i < 20000; i++) emitter.on('a', () => calls++);
+        emitter.emit('a'); console.log(calls)";
+    assert_eq!(lines(&run(source, Runtime::Node26)), ["20000"]);
+}
+
+#[test]
+fn a_buffer_whose_length_cannot_be_read_is_no_panic() {
+    let source = "Object.defineProperty(Buffer.prototype, 'length', { get() { throw 1 } });
+        const stream = new (require('stream').Writable)({ write() {} });
+        stream.write('abc'); console.log(stream.writableLength)";
+    assert_eq!(lines(&run(source, Runtime::Node26)), ["3"]);
+}
+
+/// As Node 26 prints it.
+#[test]
+fn replacing_date_or_symbol_changes_no_built_in_module() {
+    let source = "const fs = require('fs'); Date = Symbol = null;
+        console.log(typeof fs.statSync('/').mtime.getTime(), String(process))";
+    assert_eq!(lines(&run(source, Runtime::Node26)), ["number [object process]"]);
+}
+
+/// As Node 26 prints it.
+#[test]
+fn a_long_array_that_is_shown_whole_keeps_its_last_item_in_the_grid() {
+    let source = "const text = require('util').inspect(Array(101).fill(1), { maxArrayLength: null });
+        console.log(text.split('\\n').at(-2))";
+    assert_eq!(lines(&run(source, Runtime::Node26)), ["  1, 1, 1, 1, 1"]);
+}

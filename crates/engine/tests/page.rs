@@ -1,7 +1,7 @@
 //! What the recorder cannot hold the browser lanes to: a user's click, notes, made-up replies and limits.
 
 use tickline_engine::prepare;
-use tickline_trace::{Action, End, NoteKind, Runtime, SourceKind, Trace};
+use tickline_trace::{Action, End, Limit, NoteKind, Runtime, SourceKind, Trace};
 
 const CLICKED: &str = r#"
 // html: <div id="panel"><button id="knob">go</button></div>
@@ -107,5 +107,25 @@ fn broken_markup_is_read_to_its_end() {
     for markup in ["<", "<a", "<a b=", "<a b='é", "</", "<!--", "<a =é/ >&#xffffffff;&é", "<script>é</scrip", "<a　b"]
     {
         assert_eq!(printed(&run(&format!("document.body.innerHTML = {markup:?}; console.log('read')"))), "read");
+    }
+}
+
+#[test]
+fn timers_that_wait_with_much_code_or_many_arguments_count_as_memory() {
+    for arguments in ["text", "() => {}, 1, ...list"] {
+        let source =
+            format!("const list = Array(400).fill(0), text = ' '.repeat(1e7); for (;;) setTimeout({arguments})");
+        assert!(matches!(run(&source).end, End::Limit { limit: Limit::Memory, .. }), "{arguments}");
+    }
+}
+
+#[test]
+fn gathering_long_text_or_visiting_many_observers_takes_fuel() {
+    let text = "const area = document.createElement('textarea'); area.append('x'.repeat(3e6)); area.value = 'a';
+        for (let i = 0; i < 1000; i++) area.value";
+    let observers = "for (let i = 0; i < 6000; i++) new ResizeObserver(() => {});
+        let frames = 0; (function again() { if (++frames < 7000) requestAnimationFrame(again) })()";
+    for source in [text, observers] {
+        assert!(matches!(run(source).end, End::Limit { limit: Limit::Fuel, .. }), "{source}");
     }
 }

@@ -252,10 +252,14 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
 
 /// Anything but a function is code, to be run globally.
 fn handler<'js>(call: &Call<'js>) -> Result<Callback<'js>> {
-    let (host, handler, args) = (call.host, call.arg(0), call.rest(2));
+    let (host, handler) = (call.host, call.arg(0));
     if handler.is_function() {
-        return Ok(Rc::new(move || quickjs::call(&handler, host.ctx.globals().as_value(), &args).map(drop)));
+        return Ok(Rc::new(host.keep_call(handler, host.ctx.globals().into_value(), call.rest(2))?));
     }
     let code = host.text(&handler)?;
-    Ok(Rc::new(move || quickjs::evaluate(&host.ctx, &code, c"").map(drop)))
+    let loan = host.lend(code.len())?;
+    Ok(Rc::new(move || {
+        let _kept = &loan;
+        quickjs::evaluate(&host.ctx, &code, c"").map(drop)
+    }))
 }

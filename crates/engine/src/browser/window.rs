@@ -14,9 +14,8 @@ static WINDOW: Interface = Interface { name: "Window", parent: Some(&EVENT_TARGE
 /// These are defined only if the snippet names them, since a run pays for each.
 const MEMBERS: &str = "name status length top parent frames origin event location navigator localStorage \
     sessionStorage postMessage() confirm() prompt() reportError() @message @unhandledrejection @rejectionhandled \
-    @pageshow @beforeunload @unload @hashchange @popstate @storage";
-
-const UNMODELLED_VALUES: &str = "devicePixelRatio innerHeight innerWidth pageYOffset scrollX scrollY";
+    @pageshow @beforeunload @unload @hashchange @popstate @storage \
+    devicePixelRatio innerHeight innerWidth pageYOffset scrollX scrollY";
 
 static LOCATION: Interface = Interface {
     name: "Location",
@@ -48,8 +47,7 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
     WINDOW.expose(host)?;
     dom::define_handlers(host, &WINDOW, globals)?;
     let is_named = |name: &&str| host.program.may_name(&name.trim_end_matches("()").replace('@', "on"));
-    let members = MEMBERS.split_ascii_whitespace().chain(UNMODELLED_VALUES.split_ascii_whitespace());
-    members.filter(is_named).try_for_each(|member| WINDOW.define(host, globals, member))
+    MEMBERS.split_ascii_whitespace().filter(is_named).try_for_each(|member| WINDOW.define(host, globals, member))
 }
 
 fn post_message(member: &Member) -> Result<()> {

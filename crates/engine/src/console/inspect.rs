@@ -8,7 +8,7 @@ use crate::quickjs::{self, Address};
 use rquickjs::{Atom, Filter, Object, Result, Value};
 use tickline_trace::{Runtime, limits};
 
-pub const MOST_ITEMS: usize = 100;
+const MOST_ITEMS: usize = 100;
 /// Whatever depth is asked for: the walk uses the real stack.
 const DEEPEST: usize = 64;
 

@@ -1,6 +1,6 @@
 //! Breaks an object's entries into lines.
 
-use super::inspect::{Inspector, MOST_ITEMS};
+use super::inspect::Inspector;
 use super::primitives::length;
 use super::shapes::Shape;
 use tickline_trace::Runtime;
@@ -54,7 +54,7 @@ impl Inspector<'_> {
 
     /// Sets short items of a list in a grid that looks about square.
     fn in_columns(&self, entries: &[String], compact: usize, are_numbers: bool) -> Option<Vec<String>> {
-        let (items, more) = entries.split_at(entries.len() - usize::from(entries.len() > MOST_ITEMS));
+        let (items, more) = entries.split_at(entries.len() - usize::from(entries.len() > self.most_items));
         let widths: Vec<_> = items.iter().map(|item| item.width() + 2).collect();
         let (total, widest) = (widths.iter().sum::<usize>(), *widths.iter().max()?);
         if widest * 3 + self.indent >= self.width || (total <= 5 * widest && widest > 8) {
@@ -68,9 +68,10 @@ impl Inspector<'_> {
             return None;
         }
         let column_width = |column| widths.iter().skip(column).step_by(columns).max().map_or(0, |width| width - 2);
+        let column_widths: Vec<_> = (0..columns).map(column_width).collect();
         let rows = items.chunks(columns).map(|row| {
             let cells = row.iter().enumerate().map(|(column, item)| {
-                let padding = " ".repeat(column_width(column) - item.width());
+                let padding = " ".repeat(column_widths[column] - item.width());
                 match (are_numbers, column + 1 == row.len()) {
                     (true, true) => padding + item,
                     (true, false) => format!("{padding}{item}, "),

@@ -9,6 +9,7 @@ mod table;
 
 pub use format::format;
 pub use inspect::{inspect, inspect_key, inspect_with};
+pub use primitives::counted;
 
 use crate::host::{Call, HostRef, is_truthy};
 use crate::{language, quickjs};
@@ -18,7 +19,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use tickline_trace::{Level, Runtime};
 
-/// Each method with the first Node that prints anything for it.
+/// Each method with the first Node in which it does anything.
 const METHODS: [(&str, u8); 19] = [
     ("log", 0),
     ("info", 0),
@@ -30,7 +31,7 @@ const METHODS: [(&str, u8); 19] = [
     ("table", 10),
     ("trace", 0),
     ("assert", 0),
-    ("clear", u8::MAX),
+    ("clear", 0),
     ("count", 0),
     ("countReset", 0),
     ("group", 0),

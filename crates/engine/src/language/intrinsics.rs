@@ -1,8 +1,9 @@
 //! Built-ins that the engine uses itself, taken before a snippet can replace them.
 
 use crate::host::{Host, HostRef};
-use crate::quickjs;
-use rquickjs::{Result, Value};
+use crate::quickjs::{self, Slot};
+use rquickjs::atom::PredefinedAtom;
+use rquickjs::{Atom, Object, Result, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -53,6 +54,12 @@ impl<'js> Host<'js> {
     pub(crate) fn new_intrinsic(&self, class: &str, args: &[Value<'js>]) -> Result<Value<'js>> {
         let class = self.intrinsic(class);
         quickjs::construct(&class, &class, args)
+    }
+
+    /// Sets `Symbol.toStringTag`.
+    pub(crate) fn set_string_tag(&self, object: &Object<'js>, tag: &str) -> Result<()> {
+        let key = Atom::from_predefined(self.ctx.clone(), PredefinedAtom::SymbolToStringTag).to_value()?;
+        quickjs::define(object, &key, Slot::Data(&self.value(tag)?), false)
     }
 
     /// A function's text, whatever its own `toString` says.

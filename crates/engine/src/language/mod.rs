@@ -11,7 +11,7 @@ mod time;
 
 pub use errors::{describe_uncaught, explain, not_a_callback};
 pub use stack::{frames, heading};
-pub use time::{Reads, performance, read_clock};
+pub use time::{EPOCH_MS, Reads, performance, read_clock};
 
 use crate::host::HostRef;
 use crate::quickjs;
@@ -46,14 +46,13 @@ fn hide_probes(host: HostRef) -> Result<()> {
     let original: Value = prototype.get("toString")?;
     host.method(&prototype, "toString", move |call| {
         let code = quickjs::call(&original, &call.this, &[])?;
-        if let Some(head) = host.text(&code)?.strip_suffix(" {\n    [native code]\n}")
+        let text = host.text(&code)?;
+        if let Some(head) = text.strip_suffix(" {\n    [native code]\n}")
             && host.runtime != Runtime::Firefox
         {
             return host.value(format!("{head} {{ [native code] }}"));
         }
-        host.program
-            .without_probes(&host.text(&code)?)
-            .map_or(Ok(code), |written| host.value(written.replace("\r\n", "\n")))
+        host.program.without_probes(&text).map_or(Ok(code), |written| host.value(written.replace("\r\n", "\n")))
     })
 }
 

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use tickline_trace::{JobId, NoteKind, Race, Span};
 
 /// 2026-01-01T00:00:00Z.
-const EPOCH_MS: f64 = 1_767_225_600_000.0;
+pub const EPOCH_MS: f64 = 1_767_225_600_000.0;
 /// A loop that reads the clock more often than this is waiting on it, unless its rounds are counted.
 const READS_BEFORE_HURRY: u32 = 1000;
 /// Finding the loop takes a backtrace, which is too dear for every read.

@@ -95,7 +95,7 @@ pub(super) fn is_deep_equal<'js>(host: HostRef<'js>, a: &Value<'js>, b: &Value<'
 }
 
 fn compare<'js>(host: HostRef<'js>, a: &Value<'js>, b: &Value<'js>, is_strict: bool, depth: usize) -> Result<bool> {
-    members::reserve(host, 64)?;
+    host.reserve(64)?;
     let (Some(left), Some(right)) = (a.as_object(), b.as_object()) else {
         return Ok(!a.is_object() && !b.is_object() && quickjs::is_equal(a, b, is_strict)?);
     };

@@ -1,93 +1,14 @@
 //! The common part of `Buffer`.
 
+use super::encoding::Encoding;
 use super::errors;
 use super::members::{self, Table, count};
 use crate::host::{Call, HostRef};
 use crate::{console, quickjs};
-use base64::Engine;
-use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use rquickjs::convert::Coerced;
 use rquickjs::{Object, Result, TypedArray, Value};
 
 const BYTES_INSPECTED: usize = 50;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Encoding {
-    Utf8,
-    Utf16,
-    Latin1,
-    Ascii,
-    Hex,
-    Base64,
-    Base64Url,
-}
-
-impl Encoding {
-    /// `None` for anything but a name, such as a callback in the place of one.
-    pub fn named<'js>(host: HostRef<'js>, name: &Value<'js>) -> Result<Option<Self>> {
-        let name = if name.is_string() { host.text(name)? } else { String::new() };
-        Ok(Some(match name.to_ascii_lowercase().as_str() {
-            "" | "buffer" => return Ok(None),
-            "utf8" | "utf-8" => Self::Utf8,
-            "utf16le" | "utf-16le" | "ucs2" | "ucs-2" => Self::Utf16,
-            "latin1" | "binary" => Self::Latin1,
-            "ascii" => Self::Ascii,
-            "hex" => Self::Hex,
-            "base64" => Self::Base64,
-            "base64url" if host.version() >= 15 => Self::Base64Url,
-            _ => return Err(errors::throw_coded(host, "ERR_UNKNOWN_ENCODING", &format!("Unknown encoding: {name}"))),
-        }))
-    }
-
-    /// From an encoding's name, or from options with an `encoding`.
-    pub fn from_options<'js>(host: HostRef<'js>, options: &Value<'js>) -> Result<Option<Self>> {
-        Self::named(host, &if options.is_string() { options.clone() } else { host.get(options, "encoding")? })
-    }
-
-    fn encode(self, text: String) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into_bytes(),
-            Self::Utf16 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Latin1 | Self::Ascii => text.encode_utf16().map(|unit| unit as u8).collect(),
-            Self::Hex => (0..).map_while(|at| u8::from_str_radix(text.get(2 * at..2 * at + 2)?, 16).ok()).collect(),
-            Self::Base64 | Self::Base64Url => {
-                // Node takes both alphabets, skips what is in neither, and drops bits that are left over.
-                let digits = text.split('=').next().unwrap_or_default().replace('+', "-").replace('/', "_");
-                let mut digits = digits.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_', "");
-                let length = digits.len() * 3 / 4;
-                digits += &"AAA"[..digits.len().next_multiple_of(4) - digits.len()];
-                let mut bytes = BASE64_URL_SAFE_NO_PAD.decode(digits).unwrap_or_default();
-                bytes.truncate(length);
-                bytes
-            }
-        }
-    }
-
-    /// How many of `bytes` can be decoded without those that follow.
-    pub fn whole_characters(self, bytes: &[u8]) -> usize {
-        let unfinished = match self {
-            Self::Utf8 => bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len()),
-            Self::Utf16 => bytes.len() % 2,
-            Self::Base64 | Self::Base64Url => bytes.len() % 3,
-            Self::Latin1 | Self::Ascii | Self::Hex => 0,
-        };
-        bytes.len() - unfinished
-    }
-
-    pub fn decode(self, bytes: &[u8]) -> String {
-        match self {
-            Self::Utf8 => String::from_utf8_lossy(bytes).into_owned(),
-            Self::Utf16 => String::from_utf16_lossy(&Vec::from_iter(
-                bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)),
-            )),
-            Self::Latin1 => bytes.iter().copied().map(char::from).collect(),
-            Self::Ascii => bytes.iter().map(|byte| char::from(byte & 0x7f)).collect(),
-            Self::Hex => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
-            Self::Base64 => BASE64_STANDARD.encode(bytes),
-            Self::Base64Url => BASE64_URL_SAFE_NO_PAD.encode(bytes),
-        }
-    }
-}
 
 const STATICS: Table = &[
     ("from", from),
@@ -98,9 +19,12 @@ const STATICS: Table = &[
     ("byteLength", |call| call.host.value(data(call.host, "string", &call.arg(0), &call.arg(1))?.len())),
     ("compare", |call| call.host.value(bytes(call.host, &call.arg(0))?.cmp(&bytes(call.host, &call.arg(1))?) as i32)),
     ("concat", |call| {
-        let mut joined = join(call.host, &members::items(call.host, &call.arg(0))?)?;
+        if !call.arg(0).is_array() {
+            return Err(errors::wrong_type(call.host, "list", "an instance of Array", &call.arg(0)));
+        }
+        let mut joined = join(call.host, &call.host.items(&call.arg(0))?)?;
         let length = count(&call.arg(1)).unwrap_or(joined.len());
-        members::reserve(call.host, length)?;
+        call.host.reserve(length)?;
         joined.resize(length, 0);
         new(call.host, &joined)
     }),
@@ -109,12 +33,12 @@ const STATICS: Table = &[
 const METHODS: Table = &[
     ("toString", |call| {
         let (all, encoding) = (own(call)?, Encoding::named(call.host, &call.arg(0))?);
-        call.host.value(encoding.unwrap_or(Encoding::Utf8).decode(&all[range(call, 1, all.len())]))
+        decoded(call.host, &all[range(call, 1, all.len())], encoding.or(Some(Encoding::Utf8)))
     }),
     ("toJSON", |call| {
         let json = call.host.object()?;
         call.host.set(&json, "type", "Buffer")?;
-        call.host.set(&json, "data", call.host.array(members::items(call.host, &call.this)?)?)?;
+        call.host.set(&json, "data", call.host.array(call.host.items(&call.this)?)?)?;
         Ok(json.into_value())
     }),
     ("equals", |call| call.host.value(own(call)? == bytes(call.host, &call.arg(0))?)),
@@ -146,7 +70,7 @@ const METHODS: Table = &[
         let more = match all.len().saturating_sub(BYTES_INSPECTED) {
             0 => String::new(),
             _ if call.host.version() < 11 => " ... ".to_owned(),
-            more => format!(" ... {more} more byte{}", if more > 1 { "s" } else { "" }),
+            more => format!(" ... {}", console::counted(more, "more byte")),
         };
         call.host.value(format!("<Buffer {}{more}>", shown.join(" ")))
     }),
@@ -189,7 +113,9 @@ pub(super) fn new<'js>(host: HostRef<'js>, bytes: &[u8]) -> Result<Value<'js>> {
 
 /// A string if there is an encoding, or else a `Buffer`.
 pub(super) fn decoded<'js>(host: HostRef<'js>, bytes: &[u8], encoding: Option<Encoding>) -> Result<Value<'js>> {
-    encoding.map_or_else(|| new(host, bytes), |encoding| host.value(encoding.decode(bytes)))
+    let Some(encoding) = encoding else { return new(host, bytes) };
+    host.reserve(bytes.len().saturating_mul(if encoding == Encoding::Hex { 2 } else { 1 }))?;
+    host.value(encoding.decode(bytes))
 }
 
 pub(super) fn is_bytes(value: &Value) -> bool {
@@ -199,7 +125,7 @@ pub(super) fn is_bytes(value: &Value) -> bool {
 pub(super) fn bytes<'js>(host: HostRef<'js>, value: &Value<'js>) -> Result<Vec<u8>> {
     let wrong = || errors::wrong_type(host, "buffer", "an instance of Buffer or Uint8Array", value);
     let bytes = quickjs::bytes_of(value).ok_or_else(wrong)?;
-    members::reserve(host, bytes.len())?;
+    host.reserve(bytes.len())?;
     Ok(bytes)
 }
 
@@ -227,7 +153,7 @@ pub(super) fn written<'js>(host: HostRef<'js>, given: &Value<'js>) -> Result<Vec
     if !given.is_array() {
         return data(host, "chunk", given, &host.undefined());
     }
-    join(host, &members::items(host, given)?.iter().map(|write| host.get(write, "chunk")).collect::<Result<Vec<_>>>()?)
+    join(host, &host.items(given)?.iter().map(|write| host.get(write, "chunk")).collect::<Result<Vec<_>>>()?)
 }
 
 /// Of a string or a buffer.
@@ -235,7 +161,8 @@ pub(super) fn length<'js>(host: HostRef<'js>, chunk: &Value<'js>) -> Result<usiz
     if chunk.is_string() {
         Ok(host.text(chunk)?.encode_utf16().count())
     } else {
-        Ok(chunk.get::<TypedArray<u8>>()?.len())
+        // `TypedArray::len` reads the `length` property, and panics if that fails.
+        Ok(chunk.get::<TypedArray<u8>>()?.as_raw().map_or(0, |bytes| bytes.len()))
     }
 }
 
@@ -270,13 +197,13 @@ fn pattern(call: &Call, index: usize) -> Result<Vec<u8>> {
 }
 
 fn repeated(call: &Call, index: usize, length: usize) -> Result<Vec<u8>> {
-    members::reserve(call.host, length)?;
+    call.host.reserve(length)?;
     Ok(pattern(call, index)?.into_iter().cycle().chain(std::iter::repeat(0)).take(length).collect())
 }
 
 fn find(call: &Call) -> Result<Option<usize>> {
     let (all, wanted) = (own(call)?, pattern(call, 0)?);
-    members::reserve(call.host, all.len().saturating_mul(wanted.len() / 64))?;
+    call.host.reserve(all.len().saturating_mul(wanted.len() / 64))?;
     let from = call.arg(1).as_number().map_or(0.0, |from| if from < 0.0 { from + all.len() as f64 } else { from });
     Ok((from as usize..=all.len()).find(|&index| all[index..].starts_with(&wanted)))
 }

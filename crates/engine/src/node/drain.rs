@@ -2,7 +2,6 @@
 
 use super::{Escape, Unwind, completed, immediates, process, rejections, timers};
 use crate::host::{Flow, HostRef, Work};
-use crate::quickjs;
 use rquickjs::{Object, Result};
 use std::collections::VecDeque;
 use tickline_trace::{JobId, JobKind, Queue};
@@ -57,8 +56,7 @@ pub(super) fn later<'js>(host: HostRef<'js>, name: &str, work: impl FnOnce() -> 
 
 pub(super) fn install_next_tick<'js>(host: HostRef<'js>, process: &Object<'js>) -> Result<()> {
     host.method(process, "nextTick", move |call| {
-        let (callback, args) = (call.callback(0)?, call.rest(1));
-        next_tick(host, None, Box::new(move || quickjs::call(&callback, &host.undefined(), &args).map(drop)));
+        next_tick(host, None, Box::new(host.keep_call(call.callback(0)?, host.undefined(), call.rest(1))?));
         call.done()
     })
 }

@@ -78,10 +78,14 @@ pub(super) fn init<'js>(host: HostRef<'js>, this: &Object<'js>) -> Result<()> {
     host.set(this, "_maxListeners", host.get(this, "_maxListeners")?)
 }
 
+/// As in Node, one listener stands alone and several are an array.
+fn entry<'js>(host: HostRef<'js>, emitter: &Value<'js>, event: &Value<'js>) -> Result<Value<'js>> {
+    host.get(emitter, "_events")?.into_object().map_or(Ok(host.undefined()), |table| table.get(event.clone()))
+}
+
 fn listeners<'js>(host: HostRef<'js>, emitter: &Value<'js>, event: &Value<'js>) -> Result<Vec<Value<'js>>> {
-    let Some(table) = host.get(emitter, "_events")?.into_object() else { return Ok(Vec::new()) };
-    match table.get::<_, Value>(event.clone())? {
-        list if list.is_array() => members::items(host, &list),
+    match entry(host, emitter, event)? {
+        list if list.is_array() => host.items(&list),
         one => Ok(Vec::from_iter(one.is_function().then_some(one))),
     }
 }
@@ -140,10 +144,18 @@ fn add<'js>(
     is_first: bool,
 ) -> Result<()> {
     emit(host, emitter, "newListener", &[event.clone(), original(host, &listener)?])?;
-    let mut list = listeners(host, emitter, event)?;
-    list.insert(if is_first { 0 } else { list.len() }, listener);
-    let count = list.len();
-    store(host, emitter, event, list)?;
+    let known = entry(host, emitter, event)?;
+    let count = if known.is_array() && !is_first {
+        let length = members::count(&host.get(&known, "length")?).unwrap_or(0);
+        quickjs::define(&known.get()?, &host.value(length)?, Slot::Data(&listener), true)?;
+        length + 1
+    } else {
+        let mut list = listeners(host, emitter, event)?;
+        list.insert(if is_first { 0 } else { list.len() }, listener);
+        let count = list.len();
+        store(host, emitter, event, list)?;
+        count
+    };
     if count > 1 && members::count(&most_listeners(host, emitter)?) == Some(count - 1) {
         let event = crate::console::format(host, std::slice::from_ref(event))?;
         let message = format!("Possible EventEmitter memory leak detected. {count} {event} listeners added.");

@@ -1,9 +1,8 @@
 //! `setImmediate` and the check phase.
 
 use super::drain::{self, Tick};
-use super::{Unwind, completed};
+use super::{Unwind, completed, members};
 use crate::host::{Call, Flow, HostRef, Tag, Work};
-use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 use std::collections::VecDeque;
 use tickline_trace::{Drain, JobId, JobKind, Phase, Queue};
@@ -16,7 +15,6 @@ pub(super) struct Immediates<'js> {
     batch: VecDeque<usize>,
     waiting: usize,
     referenced: usize,
-    prototype: Option<Object<'js>>,
 }
 
 struct Immediate<'js> {
@@ -154,10 +152,8 @@ fn follow_links_of_node_8(host: HostRef, ran: usize, successor: Option<usize>, t
 
 pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<()> {
     host.method(globals, "setImmediate", move |call| {
-        let (callback, args) = (call.callback(0)?, call.rest(1));
-        let handle = Object::new_proto(host.ctx.clone(), Some(&prototype(host)?))?;
-        let this = handle.clone().into_value();
-        let index = set(host, Box::new(move || quickjs::call(&callback, &this, &args).map(drop)));
+        let (callback, handle) = (call.callback(0)?, members::instance(&members::once(host, "Immediate", class)?)?);
+        let index = set(host, Box::new(host.keep_call(callback, handle.clone().into_value(), call.rest(1))?));
         host.tag(&handle, Tag::Immediate, index)?;
         Ok(handle.into_value())
     })?;
@@ -169,12 +165,9 @@ pub(super) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<
     })
 }
 
-fn prototype<'js>(host: HostRef<'js>) -> Result<Object<'js>> {
-    if let Some(prototype) = &host.node.immediates.borrow().prototype {
-        return Ok(prototype.clone());
-    }
-    let prototype = host.object()?;
-    host.make_class(&host.function("Immediate", Call::done)?, &prototype)?;
+fn class<'js>(host: HostRef<'js>) -> Result<Value<'js>> {
+    let (class, prototype) = (host.function("Immediate", Call::done)?, host.object()?);
+    host.make_class(&class, &prototype)?;
     let index_of = move |this: &Value<'js>| host.tagged(this, Tag::Immediate).ok_or(rquickjs::Error::Unknown);
     if host.version() >= 10 {
         for (name, is_referenced) in [("ref", true), ("unref", false)] {
@@ -189,5 +182,5 @@ fn prototype<'js>(host: HostRef<'js>) -> Result<Object<'js>> {
             host.value(host.node.immediates.borrow().all[index_of(&call.this)?].is_referenced)
         })?;
     }
-    Ok(host.node.immediates.borrow_mut().prototype.insert(prototype).clone())
+    Ok(class)
 }

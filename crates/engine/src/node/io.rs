@@ -87,6 +87,7 @@ pub(super) fn run_close_callbacks(host: HostRef) -> Flow {
 pub(super) fn poll(host: HostRef, may_sleep: bool, timer: Option<Instant>) -> Flow {
     let mut requests = std::mem::take(&mut host.node.io.borrow_mut().requests);
     let now = if requests.is_empty() { host.now() } else { host.read_clock() };
+    host.spend(requests.len() as u64);
     for request in &mut requests {
         let is_old = now.ms - request.began.ms > SURELY_DONE_MS.max(request.route.takes_ms);
         request.ready.get_or_insert(if is_old { request.began } else { now + request.route.takes_ms });

@@ -167,21 +167,6 @@ pub(super) fn strings<'js, 'a>(host: HostRef<'js>, texts: impl IntoIterator<Item
     host.array(texts.into_iter().map(|text| host.value(text)).collect::<Result<_>>()?)
 }
 
-/// The items of an array or something like one.
-pub(super) fn items<'js>(host: HostRef<'js>, list: &Value<'js>) -> Result<Vec<Value<'js>>> {
-    let (object, length) = (list.get::<Object>()?, count(&host.get(list, "length")?).unwrap_or(0));
-    reserve(host, length.saturating_mul(32))?;
-    (0..length as u32).map(|index| object.get(index)).collect()
-}
-
-/// Pays for `bytes` that are about to be held or copied in Rust.
-pub(super) fn reserve(host: HostRef, bytes: usize) -> Result<()> {
-    if bytes > tickline_trace::limits::MEMORY_BYTES {
-        host.cut(tickline_trace::Limit::Memory);
-    }
-    host.afford(bytes as u64 / 16)
-}
-
 /// An optional size or position.
 pub(super) fn count(value: &Value) -> Option<usize> {
     value.as_number().filter(|number| *number >= 0.0).map(|number| number.min(f64::from(i32::MAX)) as usize)

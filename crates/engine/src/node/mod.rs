@@ -3,6 +3,7 @@
 mod assert;
 mod buffer;
 mod drain;
+mod encoding;
 mod errors;
 mod event_loop;
 mod events;

@@ -38,11 +38,7 @@ pub(super) fn object<'js>(host: HostRef<'js>) -> Result<Value<'js>> {
     }
     let class = members::class(host, "process", Some(events::class(host)?), |_, _| Ok(()), &[])?;
     let process: Object = members::instance(&class)?;
-    members::set_hidden(
-        &process,
-        &host.get(&host.ctx.globals().get("Symbol")?, "toStringTag")?,
-        &host.value("process")?,
-    )?;
+    host.set_string_tag(&process, "process")?;
     machine::describe(host, &process)?;
     members::unmodelled(host, &process, "process", OTHERS)?;
     host.lazy(&process, "stdout", stdio::stdout)?;

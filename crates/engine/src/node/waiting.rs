@@ -1,11 +1,11 @@
 //! Promises and async iterators over events, and the abort signals that cut them short.
 
-use super::members::{self};
+use super::members;
 use super::{errors, events};
 use crate::host::{Call, HostRef, is_truthy};
 use crate::promises::{self, Deferred};
 use rquickjs::{Result, Symbol, Value};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -100,7 +100,7 @@ pub(super) struct Feed<'js> {
     steps: usize,
     unread: RefCell<VecDeque<Outcome<'js>>>,
     readers: RefCell<VecDeque<Deferred<'js>>>,
-    is_over: std::cell::Cell<bool>,
+    is_over: Cell<bool>,
     pub stop: RefCell<Option<Stop<'js>>>,
 }
 

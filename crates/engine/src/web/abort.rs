@@ -1,7 +1,7 @@
 //! `AbortController` and `AbortSignal`.
 
 use super::target::{self, EVENT_TARGET, Send};
-use super::{EVENT, Interface, Member, Slots, items, schedule, trusted_event};
+use super::{EVENT, Interface, Member, Slots, schedule, trusted_event};
 use crate::host::{HostRef, Work};
 use rquickjs::{Result, Value};
 use std::mem::take;
@@ -87,7 +87,7 @@ fn serve_signal<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
             schedule::after(host, JobKind::Event, "abort", delay.trunc(), Box::new(expire));
         }
         _ => {
-            for source in items(host, &member.arg(0))?.iter().filter_map(|source| Slots::of(host, source)) {
+            for source in host.items(&member.arg(0))?.iter().filter_map(|source| Slots::of(host, source)) {
                 match abort_reason(host, &source.owner) {
                     Some(reason) => abort(&signal, &reason, target::dispatch)?,
                     None => {

@@ -3,7 +3,6 @@
 use super::target;
 use crate::host::{Call, HostRef, is_nullish, is_truthy};
 use crate::quickjs::{self, Slot};
-use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Error, IntoJs, Object, Result, Symbol, Value};
 use std::ops::Deref;
 
@@ -144,8 +143,7 @@ impl Interface {
             prototype.set_prototype(Some(&inherited))?;
         }
         host.make_class(&class, &prototype)?;
-        let tag = rquickjs::Atom::from_predefined(host.ctx.clone(), PredefinedAtom::SymbolToStringTag).to_value()?;
-        quickjs::define(&prototype, &tag, Slot::Data(&host.value(self.name)?), false)?;
+        host.set_string_tag(&prototype, self.name)?;
         for member in self.members.split_ascii_whitespace().filter(|member| *member != "new") {
             self.define(host, if member.starts_with("::") { &statics } else { &prototype }, member)?;
         }

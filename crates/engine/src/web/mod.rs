@@ -17,10 +17,9 @@ pub use ports::message_event;
 
 use crate::host::{Host, HostRef};
 use crate::quickjs;
-use rquickjs::convert::Coerced;
 use rquickjs::{Error, Object, Result, Value};
 use std::cell::{Cell, OnceCell, RefCell};
-use tickline_trace::{Limit, limits};
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Web<'js> {
@@ -31,7 +30,7 @@ pub struct Web<'js> {
     targets: RefCell<Vec<target::Target<'js>>>,
     ports: RefCell<ports::Ports<'js>>,
     open_requests: Cell<u32>,
-    held_bytes: Cell<usize>,
+    pub held_bytes: Rc<Cell<usize>>,
 }
 
 pub fn install(host: HostRef) -> Result<()> {
@@ -68,22 +67,4 @@ impl<'js> Host<'js> {
     pub(crate) fn throw_dom(&self, name: &str, message: &str) -> Error {
         self.throw(self.dom_exception(name, message))
     }
-
-    /// Counts memory that Rust keeps for the snippet until the run ends.
-    pub(crate) fn hold(&'js self, bytes: usize) -> Result<()> {
-        let held = self.web.held_bytes.get().saturating_add(bytes);
-        self.web.held_bytes.set(held);
-        if held > limits::MEMORY_BYTES {
-            self.cut(Limit::Memory);
-        }
-        self.unless_halted(self.check())
-    }
-}
-
-/// The items of an array, or of anything like one.
-pub fn items<'js>(host: HostRef<'js>, list: &Value<'js>) -> Result<Vec<Value<'js>>> {
-    let Some(object) = list.as_object() else { return Ok(Vec::new()) };
-    let length = object.get::<_, Coerced<i32>>("length")?.0.max(0) as u32;
-    host.afford(length.into())?;
-    (0..length).map(|index| object.get(index)).collect()
 }

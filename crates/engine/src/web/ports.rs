@@ -3,7 +3,7 @@
 
 use super::event::MESSAGE_EVENT;
 use super::target::{self, EVENT_TARGET, Role};
-use super::{EVENT, Interface, Member, Slots, clone, items, schedule, trusted_event};
+use super::{EVENT, Interface, Member, Slots, clone, schedule, trusted_event};
 use crate::host::HostRef;
 use crate::{browser, node};
 use rquickjs::{Result, Value};
@@ -44,7 +44,7 @@ struct Port<'js> {
 /// The event for a call of `postMessage`. `transfer` is a list, or options that have one.
 pub fn message_event<'js>(host: HostRef<'js>, data: &Value<'js>, transfer: &Value<'js>) -> Result<Slots<'js>> {
     let list = if transfer.is_array() { transfer.clone() } else { host.get(transfer, "transfer")? };
-    let moved = items(host, &list)?;
+    let moved = host.items(&list)?;
     let event = trusted_event(host, &MESSAGE_EVENT, "message", &[])?;
     event.put("data", &clone::clone_moving(host, data, &moved)?)?;
     event.put("ports", &host.array(moved)?)?;

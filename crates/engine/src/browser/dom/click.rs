@@ -33,7 +33,7 @@ pub(super) fn by_script(host: HostRef, id: Id) -> Result<()> {
     element.set("isBeingClicked", false)
 }
 
-fn click(element: &Slots, id: Id, is_user: bool) -> Result<()> {
+fn click<'js>(element: &Slots<'js>, id: Id, is_user: bool) -> Result<()> {
     let host = element.host;
     let send: Send = if is_user { target::fire } else { target::dispatch };
     let (tag, is_connected) = with_tree(host, |tree| (tree.get(id).tag().to_owned(), tree.contains(DOCUMENT, id)))?;
@@ -55,15 +55,13 @@ fn click(element: &Slots, id: Id, is_user: bool) -> Result<()> {
         }
         goes_ahead = send(element, &event)?;
     }
-    let tell = |to, name| send(to, &web::trusted_event(host, &EVENT, name, &["bubbles", "cancelable"])?);
+    let tell = |to: &Slots<'js>, name| send(to, &web::trusted_event(host, &EVENT, name, &["bubbles", "cancelable"])?);
     let form = with_tree(host, |tree| tree.ancestors(id).find(|&id| tree.get(id).tag() == "form"))?;
     match form.filter(|_| kind == "submit").map(|form| object(host, form)).transpose()? {
         _ if toggles && !goes_ahead => element.set("checked", was_checked),
         _ if !goes_ahead || !is_connected => Ok(()),
         _ if toggles => tell(element, "input").and_then(|_| tell(element, "change")).map(drop),
-        Some(form) if send(&form, &web::trusted_event(host, &EVENT, "submit", &["bubbles", "cancelable"])?)? => {
-            Err(host.unsupported("submitting a form"))
-        }
+        Some(form) if tell(&form, "submit")? => Err(host.unsupported("submitting a form")),
         _ if tag == "label" => Err(host.unsupported("a click on a <label>")),
         _ => Ok(()),
     }

@@ -114,10 +114,6 @@ fn set(member: &Member, id: Id) -> Result<()> {
 fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
     let (host, id, name) = (member.host, member.node()?, member.name);
     let attribute = |name| edits::attribute(host, id, name);
-    let long_text = |text: String| {
-        host.spend(text.len() as u64 / 8);
-        host.value(text)
-    };
     match name {
         _ if name.ends_with("Attribute") => serve_attribute(member, id),
         _ if name.starts_with("insertAdjacent") => insert_adjacent(member, id).and(member.done()),
@@ -139,8 +135,12 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
         "checked" => member.stored(attribute(name)?.is_some()),
         "tagName" => host.value(with_tree(host, |tree| node::name_of(tree.get(id)))?),
         "localName" => host.value(with_tree(host, |tree| tree.get(id).text.clone())?),
-        "innerText" => long_text(with_tree(host, |tree| tree.text_content(id))?),
-        "innerHTML" | "outerHTML" => long_text(with_tree(host, |tree| html::serialize(tree, id, name == "outerHTML"))?),
+        "innerText" => host.value(with_tree(host, |tree| tree.text_content(id))?),
+        "innerHTML" | "outerHTML" => {
+            let markup = with_tree(host, |tree| html::serialize(tree, id, name == "outerHTML"))?;
+            host.spend(markup.len() as u64 / 8);
+            host.value(markup)
+        }
         "classList" | "style" | "dataset" => attributes::view(&member.own, id, name),
         _ => member.unmodelled(),
     }

@@ -40,7 +40,6 @@ pub(super) struct Dom<'js> {
     scripts_shown: Cell<usize>,
     mutations: RefCell<mutations::Observers<'js>>,
     sizes: RefCell<resize::Observers<'js>>,
-
     sought: RefCell<Vec<missing::Sought>>,
     clicks: click::Clicks,
 }

@@ -4,7 +4,7 @@ use super::tree::Id;
 use super::{lists, value_of, with_tree};
 use crate::host::HostRef;
 use crate::quickjs;
-use crate::web::{self, Interface, Member, Slots, schedule};
+use crate::web::{Interface, Member, Slots, schedule};
 use rquickjs::{Result, Value};
 use std::mem::{replace, take};
 use tickline_trace::{JobKind, Queue};
@@ -140,7 +140,7 @@ fn watch(member: &Member) -> Result<Watch> {
     let (host, node, options) = (member.host, member.node_argument(0)?, member.arg(1));
     let option = |key| host.option(&options, key);
     let filter = host.get(&options, "attributeFilter")?;
-    let names = web::items(host, &filter)?.iter().map(|name| host.text(name)).collect::<Result<Vec<_>>>()?;
+    let names = host.items(&filter)?.iter().map(|name| host.text(name)).collect::<Result<Vec<_>>>()?;
     host.hold(size_of::<Watch>() + names.iter().map(|name| size_of_val(name) + name.len()).sum::<usize>())?;
     let (old_attribute, old_data) = (option("attributeOldValue")?, option("characterDataOldValue")?);
     let watch = Watch {

@@ -114,7 +114,7 @@ fn serve<'js>(member: &Member<'_, 'js>) -> Result<Value<'js>> {
     if let Some(found) = found {
         return value_of(host, found);
     }
-    let text = || with_tree(host, |tree| tree.text_content(id)).inspect(|text| host.spend(text.len() as u64 / 16));
+    let text = || with_tree(host, |tree| tree.text_content(id));
     match name {
         "nodeType" => host.value(kind as i32),
         "nodeName" => host.value(with_tree(host, |tree| name_of(tree.get(id)))?),

@@ -72,6 +72,7 @@ fn changed_entries(host: HostRef, index: usize) -> Result<Vec<Value>> {
 pub fn deliver(host: HostRef) -> Flow {
     let observers = &host.browser.dom.sizes;
     let count = observers.borrow().0.len();
+    host.spend(count as u64);
     let batches = (0..count).map(|index| changed_entries(host, index)).collect::<Result<Vec<_>>>();
     for (index, entries) in host.surely(batches)?.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
         let (own, site) = (observers.borrow().0[index].own.clone(), observers.borrow().0[index].site);

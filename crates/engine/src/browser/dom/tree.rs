@@ -142,7 +142,10 @@ impl Tree {
 
     pub fn text_content(&self, id: Id) -> String {
         let texts = self.descendants(id).filter(|&node| node == id || self.get(node).kind == Kind::Text);
-        texts.map(|node| self.get(node)).filter(|node| node.has_data()).map(|node| node.text.as_str()).collect()
+        let nodes = texts.map(|node| self.get(node)).filter(|node| node.has_data());
+        let text: String = nodes.map(|node| node.text.as_str()).collect();
+        self.steps.update(|steps| steps + text.len() as u64 / 4);
+        text
     }
 
     pub fn copy(&mut self, root: Id, is_deep: bool) -> Id {

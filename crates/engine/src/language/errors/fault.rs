@@ -22,6 +22,8 @@ pub struct Fault<'js> {
 
 impl<'js> Fault<'js> {
     pub fn of(host: HostRef<'js>, value: &Value<'js>) -> Self {
+        // Naming the fault takes a few searches of the source.
+        host.spend(host.program.text().len() as u64 / 256);
         let backtrace = host.backtrace(value);
         let (function, place) = backtrace
             .lines()

@@ -3,11 +3,13 @@
 use crate::host::HostRef;
 use crate::node::main_module::{self, DIRECTORY};
 use crate::node::path;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use tickline_trace::NoteKind;
 
 /// The first descriptor that a script gets.
 const FIRST_DESCRIPTOR: usize = 17;
+const ENTRY_BYTES: usize = 64;
 const DIRECTIVE: &str = "// file:";
 
 /// A system error's code.
@@ -32,12 +34,21 @@ pub(in crate::node) struct Disk {
     entries: BTreeMap<String, Entry>,
     contents: Vec<Vec<u8>>,
     open: Vec<Option<Open>>,
+    pub(super) bill: Bill,
+}
+
+/// The work done, and the bytes taken and given back, since the host last paid.
+#[derive(Default)]
+pub(super) struct Bill {
+    pub fuel: Cell<u64>,
+    pub taken: usize,
+    pub freed: usize,
 }
 
 impl Disk {
     pub(super) fn new(host: HostRef) -> Self {
         let entries = ["/", DIRECTORY, "/tmp"].map(|folder| (folder.to_owned(), Entry::Folder)).into();
-        let mut disk = Self { entries, contents: Vec::new(), open: Vec::new() };
+        let mut disk = Self { entries, contents: Vec::new(), open: Vec::new(), bill: Bill::default() };
         let source = host.program.text();
         disk.add_file(main_module::filename(host).to_owned(), source.into());
         for (name, text) in source.lines().filter_map(|line| line.trim().strip_prefix(DIRECTIVE)?.split_once(" =")) {
@@ -52,14 +63,24 @@ impl Disk {
     fn add_file(&mut self, name: String, content: Vec<u8>) -> Entry {
         let entry = Entry::File(self.contents.len());
         self.contents.push(content);
-        self.entries.insert(name, entry);
+        self.insert(name, entry);
         entry
+    }
+
+    fn insert(&mut self, name: String, entry: Entry) {
+        self.bill.taken += name.len() + ENTRY_BYTES;
+        self.entries.insert(name, entry);
+    }
+
+    fn get(&self, name: &str) -> Option<Entry> {
+        self.bill.fuel.update(|fuel| fuel + 4 + name.len() as u64 / 64);
+        self.entries.get(name).copied()
     }
 
     pub(super) fn find(&self, name: &str) -> Attempt<Entry> {
         let is_below_file =
-            || name.match_indices('/').any(|(end, _)| matches!(self.entries.get(&name[..end]), Some(Entry::File(_))));
-        self.entries.get(name).copied().ok_or_else(|| if is_below_file() { "ENOTDIR" } else { "ENOENT" })
+            || name.match_indices('/').any(|(end, _)| matches!(self.get(&name[..end]), Some(Entry::File(_))));
+        self.get(name).ok_or_else(|| if is_below_file() { "ENOTDIR" } else { "ENOENT" })
     }
 
     fn folder(&self, name: &str) -> Attempt<()> {
@@ -77,7 +98,8 @@ impl Disk {
     fn below(&self, folder: &str) -> Vec<String> {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
         let after = self.entries.range(prefix.clone()..).map(|(name, _)| name);
-        after.take_while(|name| name.starts_with(&prefix)).filter(|name| *name != "/").cloned().collect()
+        let below = after.take_while(|name| name.starts_with(&prefix)).filter(|name| *name != "/");
+        below.inspect(|name| self.bill.fuel.update(|fuel| fuel + 8 + name.len() as u64 / 16)).cloned().collect()
     }
 
     pub(super) fn list(&self, folder: &str) -> Attempt<Vec<(String, Entry)>> {
@@ -91,7 +113,7 @@ impl Disk {
         if self.entries.contains_key(name) {
             return Err("EEXIST");
         }
-        self.entries.insert(name.to_owned(), Entry::Folder);
+        self.insert(name.to_owned(), Entry::Folder);
         Ok(())
     }
 
@@ -99,7 +121,7 @@ impl Disk {
     pub(super) fn make_folders(&mut self, name: &str) -> Attempt<Option<String>> {
         let mut first = None;
         for end in name.match_indices('/').map(|(end, _)| end).skip(1).chain([name.len()]) {
-            if self.folder(&name[..end]).is_err() {
+            if self.get(&name[..end]) != Some(Entry::Folder) {
                 self.make_folder(&name[..end])?;
                 first.get_or_insert_with(|| name[..end].to_owned());
             }
@@ -137,7 +159,7 @@ impl Disk {
         }
         for name in self.below(from).into_iter().chain([from.to_owned()]) {
             if let Some(moved) = self.entries.remove(&name) {
-                self.entries.insert(format!("{to}{}", &name[from.len()..]), moved);
+                self.insert(format!("{to}{}", &name[from.len()..]), moved);
             }
         }
         Ok(())
@@ -155,7 +177,7 @@ impl Disk {
             found => found?,
         };
         if let (Entry::File(index), true) = (entry, flags.contains('w')) {
-            self.contents[index].clear();
+            self.bill.freed += std::mem::take(&mut self.contents[index]).len();
         }
         let (reads, writes, appends) = (!creates || is_both, creates || is_both, flags.contains('a'));
         self.open.push(Some(Open { entry, position: 0, reads, writes, appends }));
@@ -197,6 +219,7 @@ impl Disk {
         let content = &mut self.contents[index];
         let start = if appends { content.len() } else { position.unwrap_or(own) };
         let end = start + bytes.len();
+        self.bill.taken += end.saturating_sub(content.len());
         content.resize(content.len().max(end), 0);
         content[start..end].copy_from_slice(bytes);
         if position.is_none() {

@@ -12,6 +12,7 @@ use super::members::{self, Table};
 use super::waiting::{self, Outcome};
 use super::{errors, path, process, util};
 use crate::host::{Call, HostRef, Work};
+use crate::language;
 use operations::{Fault, OPERATIONS, Operation, Started};
 use rquickjs::{Object, Result, Value};
 use std::cell::RefCell;
@@ -36,8 +37,16 @@ const FUNCTIONS: Table = &[
     }),
 ];
 
+/// Runs `act` on the disk, and pays for what it did.
 fn with_disk<R>(host: HostRef, act: impl FnOnce(&mut Disk) -> R) -> R {
-    act(host.node.disk.borrow_mut().get_or_insert_with(|| Disk::new(host)))
+    let mut borrowed = host.node.disk.borrow_mut();
+    let disk = borrowed.get_or_insert_with(|| Disk::new(host));
+    let (result, bill) = (act(disk), std::mem::take(&mut disk.bill));
+    drop(borrowed);
+    host.spend(bill.fuel.get());
+    host.release(bill.freed);
+    host.count_held(bill.taken);
+    result
 }
 
 pub(super) fn exists(host: HostRef, name: &str) -> bool {
@@ -58,7 +67,7 @@ pub(super) fn module(host: HostRef) -> Result<Value> {
     let fs = members::module(host, "fs", FUNCTIONS, OTHERS)?;
     for (name, operation) in operations_of(host) {
         let function = host.function(name, move |call| with_callback(call, name, operation))?;
-        if result_names(name).is_some() {
+        if count_name(name).is_some() {
             let promised = host.function(name, move |call| with_promise(call, name, operation))?;
             members::set_hidden(&function, &util::promisify_key(host)?, &promised)?;
         }
@@ -113,7 +122,7 @@ fn handle_method(name: &str) -> Option<&str> {
 }
 
 /// The name of the count that an operation gives along with its buffer.
-fn result_names(name: &str) -> Option<&'static str> {
+fn count_name(name: &str) -> Option<&'static str> {
     match name {
         "read" => Some("bytesRead"),
         "write" => Some("bytesWritten"),
@@ -190,12 +199,12 @@ fn with_callback<'js>(call: &Call<'js>, name: &'static str, operation: Operation
             let message = "Calling an asynchronous function without callback is deprecated.";
             process::warn(host, format!("[DEP0013] DeprecationWarning: {message}"));
         }
-        10..12 => return Err(errors::throw_coded(host, "ERR_INVALID_CALLBACK", "Callback must be a function")),
+        10..12 => return Err(language::not_a_callback(host, &host.undefined())),
         _ if name == "close" => {}
         _ => return errors::function(host, "cb", call.arg(args.len().max(2) - 1)),
     }
     let call = Call { host, this: host.undefined(), args, bound: None };
-    let buffer = result_names(name).map(|_| call.arg(1));
+    let buffer = count_name(name).map(|_| call.arg(1));
     run(&call, name, operation(&call)?, false, move |outcome| {
         let Some(callback) = callback else { return outcome.map(drop).map_err(|error| host.ctx.throw(error)) };
         let args = match outcome {
@@ -217,10 +226,10 @@ fn with_promise<'js>(call: &Call<'js>, name: &'static str, operation: Operation)
     // Up to Node 12 it reads once more, to find the end of the file.
     started.requests += u8::from(name == "readFile" && started.requests > 1 && host.version() <= 12);
     let promise = deferred.promise.clone();
-    run(call, name, started, host.version() >= 12, move |outcome| match (outcome, result_names(name)) {
-        (Ok(count), Some(count_name)) => {
+    run(call, name, started, host.version() >= 12, move |outcome| match (outcome, count_name(name)) {
+        (Ok(count), Some(key)) => {
             let result = host.bare_object()?;
-            host.set(&result, count_name, count)?;
+            host.set(&result, key, count)?;
             host.set(&result, "buffer", buffer)?;
             deferred.resolve(result.into_value())
         }

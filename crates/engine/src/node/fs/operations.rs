@@ -3,9 +3,9 @@
 use super::disk::{self, Attempt, Disk, Entry};
 use super::{stats, with_disk};
 use crate::host::{Call, HostRef};
-use crate::node::buffer::{self, Encoding};
+use crate::node::encoding::Encoding;
 use crate::node::members::{self, count};
-use crate::node::{errors, modules, path, stdio};
+use crate::node::{buffer, errors, modules, path, stdio};
 use crate::quickjs;
 use rquickjs::{Result, Value};
 use tickline_trace::Level;
@@ -193,7 +193,7 @@ fn list<'js>(call: &Call<'js>) -> Result<Started<'js>> {
         "scandir",
         |disk, name| disk.list(name),
         |all| {
-            members::reserve(host, 64 * all.len())?;
+            host.reserve(64 * all.len())?;
             host.array(all.into_iter().map(show).collect::<Result<_>>()?)
         },
     )
@@ -233,7 +233,9 @@ fn read_file<'js>(call: &Call<'js>) -> Result<Started<'js>> {
 
 fn write_file<'js>(call: &Call<'js>, usual_flags: &str) -> Result<Started<'js>> {
     let (host, options, bytes) = (call.host, call.arg(2), content(call, &call.arg(2))?);
+    let loan = host.lend(bytes.len())?;
     on_whole_file(call, &flags(host, &host.get(&options, "flag")?, usual_flags)?, 3, move |descriptor| {
+        drop(loan);
         Ok(write_bytes(host, descriptor, &bytes, None).map(|()| host.undefined()))
     })
 }
@@ -287,7 +289,7 @@ fn write<'js>(call: &Call<'js>) -> Result<Started<'js>> {
         true => placement(call, bytes.len())?,
         false => (0, bytes.len(), count(&call.arg(2))),
     };
-    members::reserve(host, position.unwrap_or(0))?;
+    host.reserve(position.unwrap_or(0))?;
     let written = write_bytes(host, descriptor(call)?, &bytes[offset..offset + length], position);
     present(written, |()| host.value(length)).map(ready)
 }

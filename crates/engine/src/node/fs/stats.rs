@@ -3,15 +3,15 @@
 use super::disk::Entry;
 use super::with_disk;
 use crate::host::{Call, HostRef};
+use crate::language::EPOCH_MS;
 use crate::node::members::{self, Table};
-use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 
 const FILE_MODE: usize = 0o100_644;
 const FOLDER_MODE: usize = 0o040_755;
 const BLOCK: usize = 4096;
 /// Every file was made and last touched a minute before the virtual clock starts.
-const MADE_MS: f64 = 1_767_225_540_000.0;
+const MADE_MS: f64 = EPOCH_MS - 60_000.0;
 
 const KINDS: Table = &[
     ("isFile", |call| has_mode(call, FILE_MODE)),
@@ -38,10 +38,10 @@ pub(super) fn stats(host: HostRef, entry: Entry) -> Result<Value> {
     let numbers = [1, mode(entry), 1, 1000, 1000, 0, BLOCK, inode, size, size.div_ceil(BLOCK) * 8];
     let mut named = "dev mode nlink uid gid rdev blksize ino size blocks".split(' ').zip(numbers);
     named.try_for_each(|(name, number)| host.set(&stats, name, number))?;
-    let (times, date) = (["atime", "mtime", "ctime", "birthtime"], host.ctx.globals().get::<_, Value>("Date")?);
+    let times = ["atime", "mtime", "ctime", "birthtime"];
     times.iter().try_for_each(|name| host.set(&stats, &format!("{name}Ms"), MADE_MS))?;
     for name in times {
-        host.define(&stats, name, &quickjs::construct(&date, &date, &[host.value(MADE_MS)?])?, host.version() < 22)?;
+        host.define(&stats, name, &host.new_intrinsic("Date", &[host.value(MADE_MS)?])?, host.version() < 22)?;
     }
     Ok(stats.into_value())
 }

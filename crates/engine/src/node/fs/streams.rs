@@ -168,10 +168,11 @@ fn write<'js>(stream: &Rc<Stream<'js>>, descriptor: usize, args: &[Value<'js>]) 
     let (host, callback) = (stream.host, args[1].clone());
     let bytes = buffer::written(host, &args[0])?;
     let position = number(stream, "start")?.zip(number(stream, "bytesWritten")?).map(|(start, done)| start + done);
-    members::reserve(host, position.unwrap_or(0))?;
+    host.reserve(position.unwrap_or(0))?;
     let written = operations::write_bytes(host, descriptor, &bytes, position);
+    let length = bytes.len();
     request(stream, "write", written, Some(callback.clone()), move |stream, ()| {
-        add_to(stream, "bytesWritten", bytes.len())?;
+        add_to(stream, "bytesWritten", length)?;
         host.call(&callback, &[]).map(drop)
     });
     Ok(())

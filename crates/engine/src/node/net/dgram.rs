@@ -49,7 +49,7 @@ pub(in crate::node) fn module(host: HostRef) -> Result<Value> {
 
 fn create<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (host, object) = (call.host, members::instance(&events::class(call.host)?)?);
-    members::reserve(host, 4096)?;
+    host.reserve(4096)?;
     let endpoint = Rc::new(Endpoint {
         host,
         object: object.clone().into_value(),
@@ -113,8 +113,12 @@ impl<'js> Endpoint<'js> {
             return Err(host.unsupported("a datagram to another machine"));
         }
         to.host.get_or_insert_with(|| LOOPBACK.to_owned());
-        let (endpoint, port) = (self.clone(), to.port);
-        let leave = move || to.look_up(host, Box::new(move || endpoint.deliver(port, bytes, callback)));
+        let (endpoint, port, loan) = (self.clone(), to.port, host.lend(bytes.len())?);
+        let deliver = move || {
+            drop(loan);
+            endpoint.deliver(port, bytes, callback)
+        };
+        let leave = move || to.look_up(host, Box::new(deliver));
         if self.address.borrow().is_some() {
             leave();
             return Ok(());

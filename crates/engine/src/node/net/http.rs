@@ -49,7 +49,7 @@ fn server_class(host: HostRef) -> Result<Value> {
     })
 }
 
-fn keeps_alive(host: HostRef) -> bool {
+pub(super) fn keeps_alive(host: HostRef) -> bool {
     host.version() >= 19
 }
 

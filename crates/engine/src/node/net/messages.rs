@@ -103,7 +103,7 @@ pub(super) fn over<'js>(socket: &Rc<Socket<'js>>) -> Wire<'js> {
 
 impl<'js> Outgoing<'js> {
     pub fn new(host: HostRef<'js>, is_response: bool, wire: Wire<'js>) -> Result<Rc<Self>> {
-        members::reserve(host, 4096)?;
+        host.reserve(4096)?;
         let object = members::instance(&match is_response {
             true => members::once(host, "ServerResponse", |host| outgoing_class(host, "ServerResponse"))?,
             false => members::once(host, "ClientRequest", |host| outgoing_class(host, "ClientRequest"))?,
@@ -161,7 +161,7 @@ impl<'js> Outgoing<'js> {
             let (name, value) = header?;
             host.set(&headers, &name, host.text(&value)?)?;
         }
-        let (keeps_alive, has_length) = (host.version() >= 19, self.headers.contains_key("content-length")?);
+        let (keeps_alive, has_length) = (super::http::keeps_alive(host), self.headers.contains_key("content-length")?);
         let has_body = self.is_response || length != Some(0);
         let length = length.map(|length| length.to_string());
         let automatic = [

@@ -54,7 +54,7 @@ pub(super) fn class(host: HostRef) -> Result<Value> {
 
 pub(super) fn init<'js>(call: &Call<'js>, this: &Object<'js>, speaks_http: bool) -> Result<()> {
     let host = call.host;
-    members::reserve(host, 4096)?;
+    host.reserve(4096)?;
     events::init(host, this)?;
     let server = Server {
         host,
@@ -103,7 +103,7 @@ fn listen<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn close<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (host, server, callback) = (call.host, Server::of(call)?, members::last_function(call));
-    if server.speaks_http && host.version() >= 19 {
+    if server.speaks_http && http::keeps_alive(host) {
         http::close_connections(&server, false)?;
     }
     server.closings.update(|closings| closings + 1);

@@ -2,7 +2,7 @@
 
 use super::{Stream, pipeline, readable};
 use crate::host::{Call, is_truthy};
-use crate::node::members::{self};
+use crate::node::members;
 use crate::node::waiting::{self, Feed};
 use crate::node::{buffer, drain, errors};
 use crate::quickjs;
@@ -125,11 +125,7 @@ impl<'js> Source<'js> {
 
     fn take_value(self: &Rc<Self>, value: Value<'js>) -> Result<bool> {
         if value.is_null() && self.stream.is_modern() {
-            return Err(errors::throw_coded(
-                self.stream.host,
-                "ERR_STREAM_NULL_VALUES",
-                "May not write null values to stream",
-            ));
+            return Err(super::null_chunk(self.stream.host));
         }
         self.stream.push(value).inspect(|has_room| self.is_pulling.set(*has_room))
     }

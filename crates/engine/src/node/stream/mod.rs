@@ -62,7 +62,7 @@ impl<'js> Stream<'js> {
         if let Some(stream) = Self::find(host, this) {
             return Ok(stream);
         }
-        members::reserve(host, 4096)?;
+        host.reserve(4096)?;
         events::init(host, this)?;
         for hook in members::present(host, HOOKS) {
             if let Some(function) = host.get(options, hook)?.into_function() {
@@ -250,6 +250,10 @@ impl<'js> Stream<'js> {
         let is_written = !self.writer.exists.get() || self.writer.is_finished.get();
         if self.destroys_itself.get() && is_read && is_written { self.destroy(None) } else { Ok(()) }
     }
+}
+
+fn null_chunk(host: HostRef) -> rquickjs::Error {
+    errors::throw_coded(host, "ERR_STREAM_NULL_VALUES", "May not write null values to stream")
 }
 
 /// One side's object mode and high-water mark. `side` is `readable` or `writable`.

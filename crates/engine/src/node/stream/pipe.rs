@@ -1,7 +1,7 @@
 //! `pipe` and `unpipe`. The destination can be any emitter with `write` and `end`.
 
 use super::Stream;
-use crate::host::Call;
+use crate::host::{Call, HostRef};
 use crate::node::events;
 use rquickjs::{Result, Value};
 use std::cell::{Cell, RefCell};
@@ -17,8 +17,8 @@ pub(super) struct Pipe<'js> {
 
 type Handler = for<'js> fn(&Pipe<'js>, &Call<'js>) -> Result<()>;
 
-pub(super) fn is_stdio<'js>(stream: &Stream<'js>, destination: &Value<'js>) -> Result<bool> {
-    stream.host.option(destination, "_isStdio")
+pub(super) fn is_stdio<'js>(host: HostRef<'js>, destination: &Value<'js>) -> Result<bool> {
+    host.option(destination, "_isStdio")
 }
 
 pub(super) fn connect<'js>(source: &Rc<Stream<'js>>, destination: &Value<'js>, ends: bool) -> Result<()> {
@@ -37,7 +37,7 @@ pub(super) fn connect<'js>(source: &Rc<Stream<'js>>, destination: &Value<'js>, e
         pipe.listeners.borrow_mut().push(entry);
         Ok::<_, rquickjs::Error>(())
     };
-    let ends = ends && !is_stdio(source, destination)?;
+    let ends = ends && !is_stdio(host, destination)?;
     if source.reader.has_emitted_end.get() {
         let pipe = pipe.clone();
         source.tick("end", move |_| if ends { pipe.end() } else { pipe.undo() });

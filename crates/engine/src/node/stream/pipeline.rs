@@ -122,15 +122,17 @@ fn pipeline<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         stages.last().map(|last| host.get(last, "signal")).transpose()?.is_some_and(|signal| signal.is_object());
     let options = stages.pop_if(|_| has_signal).unwrap_or_else(|| host.undefined());
     if stages.len() == 1 && stages[0].is_array() {
-        stages = members::items(host, &stages[0])?;
+        stages = host.items(&stages[0])?;
     }
     let [sources @ .., last] = &stages[..] else { return Err(missing_streams(host)) };
     let sources: Option<Vec<_>> = sources.iter().map(|source| Stream::find(host, source)).collect();
     let Some(sources) = sources.filter(|_| !last.is_function()) else {
         return Err(host.unsupported("stream.pipeline with an iterable or a function"));
     };
-    let first = sources.first().ok_or_else(|| missing_streams(host))?;
-    let ends_in_stdio = pipe::is_stdio(first, last)?;
+    if sources.is_empty() {
+        return Err(missing_streams(host));
+    }
+    let ends_in_stdio = pipe::is_stdio(host, last)?;
     let open = stages.iter().map(|_| Cell::new(0)).collect();
     let pipeline = Rc::new(Pipeline {
         host,

@@ -2,8 +2,7 @@
 
 use super::{Callback, Entry, ListKey, Timer, cache, has_one_handle, insert};
 use crate::host::{Call, HostRef, Instant, Tag};
-use crate::node::process;
-use crate::quickjs::{self, Slot};
+use crate::node::{members, process};
 use rquickjs::convert::Coerced;
 use rquickjs::{Object, Result, Symbol, Value};
 use std::rc::Rc;
@@ -105,10 +104,10 @@ fn timer_named<'js>(host: HostRef<'js>, value: &Value<'js>) -> Option<usize> {
 pub(in crate::node) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -> Result<()> {
     for (setter, clearer, repeats) in [("setTimeout", "clearTimeout", false), ("setInterval", "clearInterval", true)] {
         host.method(globals, setter, move |call| {
-            let (callback, delay, args) = (call.callback(0)?, call.number(1)?, call.rest(2));
-            let handle = Object::new_proto(host.ctx.clone(), Some(&prototype(host)?))?;
-            let this = handle.clone().into_value();
-            let index = set(host, delay, repeats, Rc::new(move || quickjs::call(&callback, &this, &args).map(drop)));
+            let (callback, delay) = (call.callback(0)?, call.number(1)?);
+            let handle = members::instance(&members::once(host, "Timeout", class)?)?;
+            let callback = host.keep_call(callback, handle.clone().into_value(), call.rest(2))?;
+            let index = set(host, delay, repeats, Rc::new(callback));
             host.tag(&handle, Tag::Timer, index)?;
             Ok(handle.into_value())
         })?;
@@ -126,12 +125,9 @@ pub(in crate::node) fn install<'js>(host: HostRef<'js>, globals: &Object<'js>) -
     Ok(())
 }
 
-fn prototype<'js>(host: HostRef<'js>) -> Result<Object<'js>> {
-    if let Some(prototype) = &host.node.timers.borrow().prototype {
-        return Ok(prototype.clone());
-    }
-    let prototype = host.object()?;
-    host.make_class(&host.function("Timeout", Call::done)?, &prototype)?;
+fn class<'js>(host: HostRef<'js>) -> Result<Value<'js>> {
+    let (class, prototype) = (host.function("Timeout", Call::done)?, host.object()?);
+    host.make_class(&class, &prototype)?;
     let index_of = move |call: &Call<'js>| host.tagged(&call.this, Tag::Timer).ok_or(rquickjs::Error::Unknown);
     type Act = fn(HostRef, usize);
     let methods: [(&str, u8, Act); 4] = [
@@ -157,7 +153,7 @@ fn prototype<'js>(host: HostRef<'js>) -> Result<Object<'js>> {
             host.node.timers.borrow_mut().all[index].has_id = true;
             host.value(index + FIRST_ID)
         })?;
-        quickjs::define(&prototype, &Symbol::to_primitive(host.ctx.clone()), Slot::Data(&to_id), false)?;
+        members::set_hidden(&prototype, &Symbol::to_primitive(host.ctx.clone()), &to_id)?;
     }
-    Ok(host.node.timers.borrow_mut().prototype.insert(prototype).clone())
+    Ok(class)
 }

@@ -38,6 +38,7 @@ fn run_list_of_node_8(host: HostRef, key: ListKey, now: Instant) -> Unwind {
     let result = if is_put_off { Ok(()) } else { run_list(host, key, now) };
     let threw = matches!(result, Err(Escape::Threw));
     if let (true, ListKey::Duration(thrower)) = (threw, key) {
+        host.spend(timers.borrow().lists.len() as u64 / 4);
         for (key, list) in &mut timers.borrow_mut().lists {
             list.is_put_off |= matches!(*key, ListKey::Duration(duration) if duration > thrower);
         }

@@ -10,13 +10,15 @@ pub(super) use handle_per_list::resume_list;
 
 use super::{Unwind, drain, event_loop};
 use crate::host::{Flow, HostRef, Instant};
-use rquickjs::{Object, Result};
+use rquickjs::Result;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use tickline_trace::{DelayRule, Drain, JobId, JobKind, Phase, Queue, limits};
 
 type Callback<'js> = Rc<dyn Fn() -> Result<()> + 'js>;
+/// Orders the lists: by expiry, then by which was armed first.
+type Place = (u64, u64);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum ListKey {
@@ -30,12 +32,12 @@ pub(super) enum ListKey {
 pub(super) struct Timers<'js> {
     all: Vec<Timer<'js>>,
     lists: FxHashMap<ListKey, List>,
-    /// By expiry, then by which was armed first.
-    armed: BTreeMap<(u64, u64), ListKey>,
+    armed: BTreeMap<Place, ListKey>,
     armings: u64,
     referenced: usize,
     /// How many timers are set, and how many of those are intervals.
-    set: (usize, usize),
+    set: usize,
+    intervals: usize,
     /// libuv's copy of the clock, which only some calls refresh.
     cached: Instant,
     /// From Node 11, when the one libuv timer behind all the lists fires.
@@ -44,7 +46,8 @@ pub(super) struct Timers<'js> {
     has_closed: bool,
     /// The clock at which the trace last showed which timers are due.
     shown_at: f64,
-    prototype: Option<Object<'js>>,
+    /// In `armed`, the trace shows every timer of the lists ahead of this place as due.
+    shown_up_to: Place,
 }
 
 struct Timer<'js> {
@@ -76,7 +79,7 @@ struct List {
     timers: VecDeque<(usize, JobId)>,
     expiry: Instant,
     /// Its place in `armed`.
-    place: Option<(u64, u64)>,
+    place: Option<Place>,
     /// On Node 8, a throw in a shorter list has put this one off until a tick.
     is_put_off: bool,
 }
@@ -104,6 +107,7 @@ impl Timers<'_> {
         let (list, place) = (self.lists.entry(key).or_default(), (expiry.ms as u64, self.armings));
         (list.expiry, list.place) = (expiry, Some(place));
         self.armed.insert(place, key);
+        self.shown_up_to = self.shown_up_to.min(place);
     }
 
     fn disarm(&mut self, key: ListKey) {
@@ -134,15 +138,19 @@ impl Timers<'_> {
         let timer = &mut self.all[index];
         (timer.entry, timer.last_job) = (Some(entry), Some(entry.job));
         self.referenced += usize::from(timer.is_referenced);
-        self.set = (self.set.0 + 1, self.set.1 + usize::from(timer.repeats.is_some()));
-        self.lists.entry(entry.list).or_default().timers.push_back((index, entry.job));
+        self.set += 1;
+        self.intervals += usize::from(timer.repeats.is_some());
+        let list = self.lists.entry(entry.list).or_default();
+        list.timers.push_back((index, entry.job));
+        self.shown_up_to = self.shown_up_to.min(list.place.unwrap_or(self.shown_up_to));
     }
 
     fn leave(&mut self, index: usize) -> Option<Entry> {
         let timer = &mut self.all[index];
         let entry = timer.entry.take()?;
         self.referenced -= usize::from(timer.is_referenced);
-        self.set = (self.set.0 - 1, self.set.1 - usize::from(timer.repeats.is_some()));
+        self.set -= 1;
+        self.intervals -= usize::from(timer.repeats.is_some());
         Some(entry)
     }
 
@@ -208,26 +216,32 @@ fn first_list(host: HostRef) -> Option<(ListKey, Instant)> {
 /// Is a timer or list due? `running` is the list that is being run, if a timer of that is meant.
 fn is_due(host: HostRef, due: Instant, now: Instant, running: Option<ListKey>) -> bool {
     let timers = host.node.timers.borrow();
-    let is_near = |((ms, _), key): (&(u64, u64), &ListKey)| {
+    let is_near = |((ms, _), key): (&Place, &ListKey)| {
         Some(*key) != running && *ms as f64 <= now.ms + f64::from(limits::STALL_MS)
     };
     let has_rival_list = running.is_some() && timers.armed.iter().take(2).any(is_near);
-    let has_unreferenced = timers.referenced < timers.set.0;
+    let has_unreferenced = timers.referenced < timers.set;
     host.is_by(due, now, has_rival_list || has_unreferenced || event_loop::has_other_work(host))
 }
 
 /// Moves the timers that are due from "waiting" to their queue in the trace, in the order in which they will run.
 fn show_due(host: HostRef, now: Instant) {
     let mut borrowed = host.node.timers.borrow_mut();
-    let Timers { all, lists, armed, shown_at, .. } = &mut *borrowed;
+    let Timers { all, lists, armed, shown_at, shown_up_to, .. } = &mut *borrowed;
     if !host.tracing || std::mem::replace(shown_at, now.ms) == now.ms {
         return;
     }
-    let mut jobs = Vec::new();
-    for (_, key) in armed.iter().take_while(|((ms, _), _)| *ms as f64 <= now.ms) {
+    let (mut jobs, mut is_all_shown) = (Vec::new(), true);
+    for (&place, key) in armed.range(*shown_up_to..).take_while(|((ms, _), _)| *ms as f64 <= now.ms) {
+        if is_all_shown {
+            *shown_up_to = place;
+        }
         for &(index, job) in &lists[key].timers {
             match all[index].entry.as_mut().filter(|entry| entry.job == job) {
-                Some(entry) if entry.due.ms > now.ms => break,
+                Some(entry) if entry.due.ms > now.ms => {
+                    is_all_shown = false;
+                    break;
+                }
                 Some(entry) if !entry.is_shown_due => {
                     entry.is_shown_due = true;
                     jobs.push(job);
@@ -263,7 +277,7 @@ fn fire(host: HostRef, index: usize, rearm: impl FnOnce(bool) -> Option<Instant>
         result
     })?;
     let timers = timers.borrow();
-    let is_all_that_is_left = timers.set.0 == timers.set.1 && !event_loop::has_other_work(host);
+    let is_all_that_is_left = timers.set == timers.intervals && !event_loop::has_other_work(host);
     Ok(host.cut_if_unstoppable(timers.all[index].repeats.unwrap_or(0), is_all_that_is_left)?)
 }
 

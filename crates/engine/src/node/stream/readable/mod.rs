@@ -5,7 +5,7 @@ mod reading;
 
 use super::{Stream, iteration, pipe};
 use crate::host::{Call, HostRef};
-use crate::node::buffer::Encoding;
+use crate::node::encoding::Encoding;
 use crate::node::events;
 use crate::node::members::{self, Table};
 use rquickjs::{Result, Symbol, Value};

@@ -1,8 +1,8 @@
 //! How data gets into a `Readable`, and how it says that there is some.
 
-use crate::node::buffer::{self, Encoding};
-use crate::node::events;
+use crate::node::encoding::Encoding;
 use crate::node::stream::Stream;
+use crate::node::{buffer, events};
 use rquickjs::{Result, Value};
 use std::rc::Rc;
 

@@ -77,7 +77,7 @@ impl<'js> Stream<'js> {
     }
 
     pub fn read(self: &Rc<Self>, wanted: Option<usize>) -> Result<Option<Value<'js>>> {
-        members::reserve(self.host, 64)?;
+        self.host.reserve(64)?;
         let reader = &self.reader;
         let is_drained = || reader.has_ended.get() && reader.length.get() == 0;
         if let Some(wanted) = wanted.filter(|wanted| *wanted > reader.high_water_mark.get()) {

@@ -1,7 +1,7 @@
 //! A chunk's way through a `Writable`: the buffer, `_write` and the callback.
 
 use super::Write;
-use crate::node::stream::Stream;
+use crate::node::stream::{Stream, null_chunk};
 use crate::node::{buffer, errors};
 use rquickjs::{Result, Value};
 use std::rc::Rc;
@@ -30,9 +30,7 @@ impl<'js> Stream<'js> {
         let (host, writer) = (self.host, &self.writer);
         let mut encoding = if encoding.is_string() { encoding } else { host.value("utf8")? };
         let bytes = match writer.has_objects.get() {
-            _ if chunk.is_null() => {
-                Err(errors::throw_coded(host, "ERR_STREAM_NULL_VALUES", "May not write null values to stream"))
-            }
+            _ if chunk.is_null() => Err(null_chunk(host)),
             true => Ok(None),
             false => buffer::data(host, "chunk", &chunk, &encoding).map(Some),
         };
