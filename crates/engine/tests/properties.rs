@@ -18,9 +18,7 @@ fn check(property: Property) {
             let mut search = Search::new(program.clone(), runtime);
             let steps = (0..SEARCH_STEPS).map(|_| search.step());
             steps.take_while(|step| !matches!(step, Progress::Done { .. })).find_map(|step| match step {
-                Progress::Found(trace) if !is_declined(&trace) => {
-                    property(&program, &trace).err().map(|why| (why, trace.choices))
-                }
+                Progress::Found(trace) => property(&program, &trace).err().map(|why| (why, trace.choices)),
                 _ => None,
             })
         };
@@ -32,11 +30,6 @@ fn check(property: Property) {
             }
         }
     }
-}
-
-/// The grammar can reach the two corners of `yield*` that docs/runtimes.md lists as not modelled.
-fn is_declined(trace: &Trace) -> bool {
-    matches!(&trace.end, End::Unsupported { api, .. } if api.starts_with("yield*"))
 }
 
 fn require(holds: bool, why: impl FnOnce() -> String) -> Result<(), String> {

@@ -73,12 +73,9 @@ pub fn run(flags: &Fuzz) -> Result<()> {
         let began = Instant::now();
         let verdicts = judge.round(runtime, seed, programs)?;
         let count = |wanted: fn(&Verdict) -> bool| verdicts.iter().filter(|(_, verdict)| wanted(verdict)).count();
-        let declined = count(|verdict| matches!(verdict, Verdict::Declined));
-        ensure!(declined as u64 <= 1 + programs / 50, "the engine declined {declined} programs on {}", runtime.id());
-        undecided += declined + count(|verdict| matches!(verdict, Verdict::Undecided));
+        undecided += count(|verdict| matches!(verdict, Verdict::Undecided));
         println!(
-            "{}: {} usual order, {} another listed order, {} agreed on a rerun, {} undecided, {declined} declined, \
-             {} mismatched, in {} s",
+            "{}: {} usual order, {} another listed order, {} agreed on a rerun, {} undecided, {} mismatched, in {} s",
             runtime.id(),
             count(|verdict| matches!(verdict, Verdict::Usual)),
             count(|verdict| matches!(verdict, Verdict::Listed)),
@@ -106,8 +103,6 @@ enum Verdict {
     OnRerun,
     /// The engine gave up listing orders, and the real runs scatter too.
     Undecided,
-    /// The engine stopped at something that it does not model, and so claimed no order.
-    Declined,
     Mismatch(Mismatch),
 }
 
@@ -152,13 +147,13 @@ impl Judge {
         })
     }
 
-    /// A mismatch is a program for which no real run prints a listed order.
+    /// A mismatch is a program for which no real run prints a listed order, or which the engine cannot run.
     fn verdict(&self, real: &mut Real, program: &Program) -> Result<Verdict> {
         let snippet = Snippet { source: program.source(), module: false };
-        let answer = self.engine.ask(&snippet, real.runtime);
-        if answer.as_ref().is_ok_and(|answer| answer.is_unsupported()) {
-            return Ok(Verdict::Declined);
-        }
+        let answer = self.engine.ask(&snippet, real.runtime).and_then(|answer| {
+            ensure!(!answer.is_unsupported(), "the engine stopped at something that it does not model");
+            Ok(answer)
+        });
         let mut record = real.empty_record();
         for run in 0..if answer.is_ok() && program.can_race() { RUNS } else { RUNS_WITHOUT_RACES } {
             let output = real.run(&snippet)?;

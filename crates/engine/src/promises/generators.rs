@@ -1,174 +1,192 @@
-//! Hands an async generator its requests one at a time.
+//! Keeps an async generator's requests, and hands them to QuickJS one at a time.
 //!
 //! QuickJS answers only one of the requests that are queued when a generator finishes
-//! (await/requests-after-the-end). A generator answers a request as the last act of a job, so passing the next one
-//! on at the end of that job keeps the standard's order.
+//! (await/requests-after-the-end), and a `yield*` answers requests without it. So the snippet gets a promise of the
+//! host's, and QuickJS's own stays out of sight. A generator answers as the last act of a call or a job, so passing
+//! its answer on right after that keeps the standard's order.
 
-use super::{Deferred, iterators, old_v8};
+use super::delegation::{Delegation, Phase, Step};
+use super::iterators::{Method, iterator_result};
+use super::{Deferred, Outcome, old_v8};
 use crate::host::{Host, HostRef};
 use crate::quickjs::{self, Address};
 use rquickjs::{Object, Result, Value};
 use rustc_hash::FxHashMap;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
-use tickline_trace::AwaitSteps;
+use std::rc::Rc;
 
 #[derive(Default)]
-pub(super) struct Requests<'js> {
-    generators: FxHashMap<Address, Generator<'js>>,
-    /// Those with requests that the host answers.
-    backlogged: Vec<Address>,
-    /// The class ids of generators and of async generators.
-    classes: [u32; 2],
-    pub has_delegated: bool,
-    /// QuickJS's own `return`.
-    finish: Option<Value<'js>>,
+pub(super) struct Generators<'js> {
+    /// QuickJS's own `next`, `return` and `throw`.
+    methods: OnceCell<Vec<Value<'js>>>,
+    /// Those with a request to answer, or inside a `yield*`.
+    active: RefCell<FxHashMap<Address, Rc<Generator<'js>>>>,
+    /// The next promise to be made is QuickJS's answer for this one.
+    asked: Cell<Option<Rc<Generator<'js>>>>,
+    by_answer: RefCell<FxHashMap<Address, Rc<Generator<'js>>>>,
+    /// The one that the running job has made answer.
+    answered: Cell<Option<Rc<Generator<'js>>>>,
+    /// The running job ends the first wait of this `yield*`.
+    pub arriving: Cell<Option<Rc<Delegation<'js>>>>,
 }
 
 struct Generator<'js> {
     object: Value<'js>,
-    /// QuickJS's promise for the request under way; `None` while the call that makes it runs.
-    answer: Option<Value<'js>>,
-    /// The promise that the snippet got for that request, if it had to wait.
-    promised: Option<Promised<'js>>,
-    waiting: VecDeque<Request<'js>>,
-}
-
-struct Request<'js> {
-    method: Value<'js>,
-    argument: Value<'js>,
-    promised: Promised<'js>,
-}
-
-#[derive(Clone)]
-struct Promised<'js> {
-    deferred: Deferred<'js>,
-    /// It is for the final value alone, not for a result.
-    gives_value: bool,
+    waiting: RefCell<VecDeque<(Method, Value<'js>, Deferred<'js>)>>,
+    /// The snippet's promise for the request under way.
+    current: RefCell<Option<Deferred<'js>>>,
+    /// QuickJS's promise for it.
+    answer: Cell<Option<Value<'js>>>,
+    delegation: RefCell<Option<Rc<Delegation<'js>>>>,
 }
 
 pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
     let sample: Object = quickjs::evaluate(&host.ctx, "(async function* () {})()", c"")?.get()?;
     let class = quickjs::class_id(&sample);
-    let sync_class = quickjs::class_id(&quickjs::evaluate(&host.ctx, "(function* () {})()", c"")?);
     let prototype = sample.get_prototype().and_then(|own| own.get_prototype()).ok_or(rquickjs::Error::Unknown)?;
-    let requests = Requests { classes: [sync_class, class], finish: prototype.get("return")?, ..Requests::default() };
-    host.promises.generators.replace(requests);
-    for name in ["next", "return", "throw"] {
-        let original: Value = prototype.get(name)?;
+    let mut originals = Vec::new();
+    for method in Method::ALL {
+        let original: Value = prototype.get(method.name())?;
+        originals.push(original.clone());
         let native = host.native(move |call| {
             if quickjs::class_id(&call.this) == class {
-                request(host, &call.this, &original, call.arg(0), false)
+                request(host, &call.this, method, call.arg(0))
             } else {
                 quickjs::call(&original, &call.this, &call.args)
             }
         });
-        host.define(&prototype, name, &quickjs::function(&host.ctx, native, name, 1, None)?, false)?;
+        let function = quickjs::function(&host.ctx, native, method.name(), 1, None)?;
+        host.define(&prototype, method.name(), &function, false)?;
     }
+    host.promises.generators.methods.get_or_init(|| originals);
+    quickjs::watch_promises(&host.ctx);
     Ok(())
 }
 
-/// What QuickJS should await for `return(argument)`.
-fn return_operand<'js>(host: HostRef<'js>, argument: Value<'js>) -> Result<Value<'js>> {
-    // QuickJS would throw the reason at a `yield*`, where V8 goes on with the inner generator.
-    if host.promises.generators.borrow().has_delegated && is_rejected(&argument) {
-        return Err(host.unsupported("yield* … return(Promise.reject())"));
-    }
-    if host.runtime.await_steps() == AwaitSteps::Direct { Ok(argument) } else { old_v8::disguise(host, argument) }
+fn request<'js>(host: HostRef<'js>, object: &Value<'js>, method: Method, argument: Value<'js>) -> Result<Value<'js>> {
+    let deferred = host.deferred()?;
+    let idle = || Generator {
+        object: object.clone(),
+        waiting: RefCell::default(),
+        current: RefCell::default(),
+        answer: Cell::default(),
+        delegation: RefCell::default(),
+    };
+    let active = &host.promises.generators.active;
+    let generator = active.borrow_mut().entry(quickjs::address(object)).or_insert_with(|| Rc::new(idle())).clone();
+    generator.waiting.borrow_mut().push_back((method, argument, deferred.clone()));
+    generator.serve(host)?;
+    Ok(deferred.promise)
 }
 
-pub(super) fn is_rejected(promise: &Value) -> bool {
-    matches!(quickjs::promise_outcome(promise), Some(Err(_)))
-}
-
-pub(super) fn is_generator<'js>(host: HostRef<'js>, value: &Value<'js>) -> bool {
-    value.is_object() && host.promises.generators.borrow().classes.contains(&quickjs::class_id(value))
-}
-
-/// Like `generator.return(argument)`, but the promise is for the value in the result.
-pub(super) fn final_value<'js>(host: HostRef<'js>, generator: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
-    let finish = host.promises.generators.borrow().finish.clone().ok_or(rquickjs::Error::Unknown)?;
-    request(host, generator, &finish, argument, true)
-}
-
-fn request<'js>(
-    host: HostRef<'js>,
-    object: &Value<'js>,
-    method: &Value<'js>,
-    argument: Value<'js>,
-    gives_value: bool,
-) -> Result<Value<'js>> {
-    let (requests, address) = (&host.promises.generators, quickjs::address(object));
-    let is_busy = requests.borrow().generators.get(&address).is_some_and(|generator| {
-        let is_answered = generator.answer.as_ref().and_then(quickjs::promise_outcome).is_some();
-        !is_answered || generator.promised.is_some() || !generator.waiting.is_empty()
-    });
-    if !is_busy {
-        let idle = Generator { object: object.clone(), answer: None, promised: None, waiting: VecDeque::new() };
-        requests.borrow_mut().generators.insert(address, idle);
-    }
-    if !is_busy && !gives_value {
-        let answer = forward(host, address, method, argument)?;
-        answer_waiting(host, address)?;
-        return Ok(answer);
-    }
-    let promised = Promised { deferred: host.deferred()?, gives_value };
-    let promise = promised.deferred.promise.clone();
-    let mut borrowed = requests.borrow_mut();
-    if !borrowed.backlogged.contains(&address) {
-        borrowed.backlogged.push(address);
-    }
-    let Some(generator) = borrowed.generators.get_mut(&address) else { return Ok(promise) };
-    if is_busy {
-        generator.waiting.push_back(Request { method: method.clone(), argument, promised });
-    } else {
-        generator.promised = Some(promised);
-        drop(borrowed);
-        quickjs::mark_handled(&forward(host, address, method, argument)?);
-    }
-    Ok(promise)
-}
-
-fn forward<'js>(host: HostRef<'js>, address: Address, method: &Value<'js>, argument: Value<'js>) -> Result<Value<'js>> {
-    let requests = &host.promises.generators;
-    let object = requests.borrow().generators[&address].object.clone();
-    let is_return = requests.borrow().finish.as_ref() == Some(method);
-    let argument = if is_return { return_operand(host, argument)? } else { argument };
-    let answer = quickjs::call(method, &object, &[argument]);
-    let answer = answer.or_else(|error| host.settled(Err(host.thrown(error))))?;
-    requests.borrow_mut().generators.entry(address).and_modify(|generator| generator.answer = Some(answer.clone()));
-    Ok(answer)
-}
-
-fn answer_waiting(host: HostRef, address: Address) -> Result<()> {
-    let requests = &host.promises.generators;
-    loop {
-        let mut borrowed = requests.borrow_mut();
-        let Some(generator) = borrowed.generators.get_mut(&address) else { return Ok(()) };
-        let Some(outcome) = generator.answer.as_ref().and_then(quickjs::promise_outcome) else { return Ok(()) };
-        let (promised, next) = (generator.promised.take(), generator.waiting.pop_front());
-        generator.answer = None;
-        generator.promised = next.as_ref().map(|request| request.promised.clone());
-        if next.is_none() {
-            borrowed.generators.remove(&address);
-            borrowed.backlogged.retain(|&other| other != address);
-        }
-        drop(borrowed);
-        match (promised, outcome) {
-            (Some(Promised { deferred, gives_value: true }), Ok(result)) => {
-                deferred.resolve(iterators::value_if_final(host, &result)?)?;
+impl<'js> Generator<'js> {
+    /// Takes up the waiting requests, until one has to wait for something.
+    fn serve(self: &Rc<Self>, host: HostRef<'js>) -> Result<()> {
+        while self.current.borrow().is_none() {
+            let is_delegating = self.delegation.borrow().is_some();
+            let Some((method, argument, deferred)) = self.waiting.borrow_mut().pop_front() else {
+                if !is_delegating {
+                    host.promises.generators.active.borrow_mut().remove(&quickjs::address(&self.object));
+                }
+                break;
+            };
+            self.current.replace(Some(deferred));
+            if is_delegating {
+                self.delegate(host, Phase::Asked(method), Ok(argument))?;
+            } else {
+                self.resume(host, method, argument)?;
             }
-            (Some(promised), outcome) => promised.deferred.settle(outcome)?,
-            (None, _) => {}
         }
-        let Some(next) = next else { return Ok(()) };
-        quickjs::mark_handled(&forward(host, address, &next.method, next.argument)?);
+        Ok(())
+    }
+
+    /// Lets the generator's own code go on.
+    fn resume(self: &Rc<Self>, host: HostRef<'js>, method: Method, argument: Value<'js>) -> Result<()> {
+        let generators = &host.promises.generators;
+        let is_wrapped = method == Method::Return && host.wraps_awaits();
+        let argument = if is_wrapped { old_v8::disguise(host, argument)? } else { argument };
+        let original = &generators.methods.get().ok_or(rquickjs::Error::Unknown)?[method as usize];
+        generators.asked.set(Some(self.clone()));
+        let answer = quickjs::call(original, &self.object, &[argument]);
+        generators.asked.take();
+        match answer {
+            Ok(answer) => self.answer.set(Some(answer)),
+            Err(error) => return self.reply(Err(host.thrown(error))),
+        }
+        generators.answered.take();
+        self.pass_answer_on(host)
+    }
+
+    /// Does nothing while QuickJS has not answered.
+    fn pass_answer_on(self: &Rc<Self>, host: HostRef<'js>) -> Result<()> {
+        let answer = self.answer.take();
+        match answer.as_ref().and_then(quickjs::promise_outcome) {
+            None => self.answer.set(answer),
+            Some(Ok(result)) => self.reply(Ok(result))?,
+            Some(Err(thrown)) => match host.returned_value(&thrown) {
+                Some(value) => self.reply(Ok(iterator_result(host, value, true)?))?,
+                None => self.reply(Err(thrown))?,
+            },
+        }
+        Ok(())
+    }
+
+    fn reply(&self, outcome: Outcome<'js>) -> Result<()> {
+        let current = self.current.borrow().clone();
+        let settled = current.map_or(Ok(()), |deferred| deferred.settle(outcome));
+        self.current.take();
+        settled
+    }
+
+    /// Takes the next step of the `yield*` that the generator is in.
+    fn delegate(self: &Rc<Self>, host: HostRef<'js>, phase: Phase, outcome: Outcome<'js>) -> Result<()> {
+        let Some(delegation) = self.delegation.borrow().clone() else { return Ok(()) };
+        match delegation.step(host, phase, outcome) {
+            Step::Await(promise, phase) => {
+                let generator = self.clone();
+                host.when_settled(promise, move |outcome| {
+                    generator.delegate(host, phase, outcome)?;
+                    generator.serve(host)
+                })
+            }
+            Step::Yield(value) => self.reply(Ok(iterator_result(host, value, false)?)),
+            Step::Leave(method, value) => {
+                self.delegation.take();
+                self.resume(host, method, value)
+            }
+        }
     }
 }
 
 impl<'js> Host<'js> {
-    pub(super) fn forward_generator_requests(&'js self) -> Result<()> {
-        let backlogged = self.promises.generators.borrow().backlogged.clone();
-        self.spend(backlogged.len() as u64);
-        backlogged.into_iter().try_for_each(|address| answer_waiting(self, address))
+    /// Says whether a promise that has just been made is one of QuickJS's answers.
+    pub(super) fn claim_answer(&self, promise: Address) -> bool {
+        let Generators { asked, by_answer, .. } = &self.promises.generators;
+        asked.take().map(|generator| by_answer.borrow_mut().insert(promise, generator)).is_some()
+    }
+
+    /// The same for a promise that is being settled.
+    pub(super) fn note_answer(&self, promise: Address) -> bool {
+        let Generators { by_answer, answered, .. } = &self.promises.generators;
+        let generator = by_answer.borrow_mut().remove(&promise);
+        generator.map(|generator| answered.set(Some(generator))).is_some()
+    }
+
+    /// Call this after each of QuickJS's jobs.
+    pub(super) fn serve_answered_generator(&'js self) -> Result<()> {
+        let Generators { answered, arriving, .. } = &self.promises.generators;
+        let (arriving, Some(generator)) = (arriving.take(), answered.take()) else { return Ok(()) };
+        if arriving.is_some() {
+            // What it has yielded is the inner iterator's first result.
+            let Some(Ok(yielded)) = generator.answer.take().as_ref().and_then(quickjs::promise_outcome) else {
+                return Ok(());
+            };
+            generator.delegation.replace(arriving);
+            generator.delegate(self, Phase::Answered(Method::Next), Ok(self.get(&yielded, "value")?))?;
+        } else {
+            generator.pass_answer_on(self)?;
+        }
+        generator.serve(self)
     }
 }

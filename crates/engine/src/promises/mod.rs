@@ -1,5 +1,7 @@
 //! Promises and async functions are QuickJS's own. This module watches them, and adds the steps of older V8s.
 
+mod awaits;
+mod delegation;
 mod generators;
 mod iterators;
 mod old_v8;
@@ -15,17 +17,21 @@ use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::{Cell, RefCell};
 use tickline_trace::{AwaitSteps, JobKind, Queue};
 
+type Outcome<'js> = std::result::Result<Value<'js>, Value<'js>>;
+
 pub struct Promises<'js> {
     /// The intrinsic `Promise` and its prototype.
     class: Value<'js>,
     prototype: Object<'js>,
     constructor_key: Value<'js>,
+    /// Where the signal for a return from a `yield*` has its value.
+    return_key: Value<'js>,
     /// The native behind Node 8's `resolve` functions.
     copying_resolve: Cell<usize>,
     queue: queue::Watched<'js>,
     reactions: reactions::Reactions,
     rejections: RefCell<rejections::Rejections<'js>>,
-    generators: RefCell<generators::Requests<'js>>,
+    generators: generators::Generators<'js>,
 }
 
 impl<'js> Promises<'js> {
@@ -39,11 +45,12 @@ impl<'js> Promises<'js> {
             class: class.into_value(),
             prototype,
             constructor_key: constructor_key.into_value(),
+            return_key: quickjs::private_symbol(ctx).expect("a symbol fits in the empty heap"),
             copying_resolve: Cell::new(0),
             queue: queue::Watched::default(),
             reactions: reactions::Reactions::default(),
             rejections: RefCell::default(),
-            generators: RefCell::default(),
+            generators: generators::Generators::default(),
         }
     }
 }
@@ -65,7 +72,7 @@ impl<'js> Deferred<'js> {
         self.settle(Err(reason))
     }
 
-    pub fn settle(&self, outcome: std::result::Result<Value<'js>, Value<'js>>) -> Result<()> {
+    pub fn settle(&self, outcome: Outcome<'js>) -> Result<()> {
         let function = if outcome.is_ok() { &self.resolver } else { &self.rejecter };
         let (Ok(value) | Err(value)) = outcome;
         quickjs::call(function, &Value::new_undefined(function.ctx().clone()), &[value]).map(drop)
@@ -79,27 +86,10 @@ impl<'js> Host<'js> {
     }
 
     /// A promise that is already resolved or rejected.
-    pub fn settled(&'js self, outcome: std::result::Result<Value<'js>, Value<'js>>) -> Result<Value<'js>> {
+    pub fn settled(&'js self, outcome: Outcome<'js>) -> Result<Value<'js>> {
         let deferred = self.deferred()?;
         deferred.settle(outcome)?;
         Ok(deferred.promise)
-    }
-
-    /// Would `await` take this promise as it is, without running any of the snippet's code to find out?
-    fn is_plain_promise(&self, value: &Value<'js>) -> bool {
-        let Promises { class, prototype, constructor_key, .. } = &self.promises;
-        let Some(promise) = value.as_object().filter(|_| value.is_promise()) else { return false };
-        let own = |object| quickjs::own_property(object, constructor_key).ok().flatten();
-        let inherited = || own(prototype).filter(|_| promise.get_prototype().as_ref() == Some(prototype));
-        own(promise).or_else(inherited).is_some_and(|constructor| constructor.value == *class)
-    }
-
-    /// Makes a promise of the host's own plain, whatever the snippet did to `Promise.prototype`.
-    fn made_plain(&self, promise: Value<'js>) -> Result<Value<'js>> {
-        if !self.is_plain_promise(&promise) {
-            self.define(&promise.get()?, "constructor", &self.promises.class, false)?;
-        }
-        Ok(promise)
     }
 }
 
@@ -129,8 +119,8 @@ pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
     }
     host.method(probes, "await", move |call| {
         let site = host.program.probe_site(&call.arg(1));
-        let operand = if steps == AwaitSteps::Direct { call.arg(0) } else { old_v8::wrap(host, call.arg(0), site)? };
-        if host.tracing { reactions::watch_await(host, operand, site) } else { Ok(operand) }
+        let operand = if host.wraps_awaits() { old_v8::wrap(host, call.arg(0), site)? } else { call.arg(0) };
+        host.watch_await(operand, site)
     })?;
     host.method(probes, "return", move |call| {
         let result = call.arg(0);
@@ -140,9 +130,10 @@ pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
         if steps == AwaitSteps::WrapAndCopy { old_v8::copy_result(host, result) } else { Ok(result) }
     })?;
     host.method(probes, "iterate", move |call| {
-        iterators::wrap(host, call.arg(0), host.program.probe_site(&call.arg(1)), call.args.len() > 2)
+        iterators::for_loop(host, &call.arg(0), host.program.probe_site(&call.arg(1)))
     })?;
-    host.set(probes, "awaitsAtEnd", steps != AwaitSteps::Direct)
+    delegation::install(host, probes)?;
+    host.set(probes, "awaitsAtEnd", host.wraps_awaits())
 }
 
 /// Chromium's `Promise.try` ends in `Promise.resolve`, so a returned promise costs no steps
@@ -175,15 +166,11 @@ pub fn after_steps<'js>(
     host: HostRef<'js>,
     promise: Value<'js>,
     steps: usize,
-    then: impl Fn(std::result::Result<Value<'js>, Value<'js>>) -> Result<()> + 'js,
+    then: impl Fn(Outcome<'js>) -> Result<()> + 'js,
 ) -> Result<()> {
     let pass_on = |promise| quickjs::perform_then(&promise, &host.undefined(), &host.undefined());
-    let last = (1..steps).try_fold(promise.clone(), |promise, _| pass_on(promise))?;
-    let handler = host.function("", move |call| {
-        quickjs::promise_outcome(&promise).map_or(Ok(()), &then)?;
-        call.done()
-    })?;
-    quickjs::perform_then(&last, &handler, &handler).map(drop)
+    let last = (1..steps).try_fold(promise, |promise, _| pass_on(promise))?;
+    host.when_settled(last, then)
 }
 
 /// Calls `report` in the `steps`th microtask after a module's body has thrown.

@@ -3,13 +3,11 @@
 //! Up to Node 11, `await` resolves a fresh promise with its operand. On Node 8, resolving with a settled native
 //! promise copies its state at once, everywhere.
 
-use super::Deferred;
+use super::{Deferred, Outcome};
 use crate::host::HostRef;
 use crate::quickjs;
 use rquickjs::{Object, Result, Value};
 use tickline_trace::{AwaitSteps, Span};
-
-type Outcome<'js> = std::result::Result<Value<'js>, Value<'js>>;
 
 /// The fresh promise that an old `await` waits on.
 pub(super) fn wrap<'js>(host: HostRef<'js>, operand: Value<'js>, site: Option<Span>) -> Result<Value<'js>> {

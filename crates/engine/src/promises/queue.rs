@@ -82,7 +82,7 @@ impl<'js> Host<'js> {
                 _ => {
                     self.check()?;
                     self.open_unnamed_step();
-                    self.surely(self.forward_generator_requests())?;
+                    self.surely(self.serve_answered_generator())?;
                     queue.step.set(Step::None);
                     self.end()?;
                 }
@@ -124,8 +124,13 @@ impl<'js> Host<'js> {
         self.promises.queue.step.set(Step::Own);
     }
 
-    pub(super) fn announce(&self, job: JobId, awaited: Serial) {
+    /// The running job is the host's own, and no part of the trace.
+    pub(super) fn hide_step(&self) {
         self.promises.queue.step.set(Step::Herald);
+    }
+
+    pub(super) fn announce(&self, job: JobId, awaited: Serial) {
+        self.hide_step();
         self.promises.queue.announced.set(Some((job, awaited)));
     }
 

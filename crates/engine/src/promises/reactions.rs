@@ -38,6 +38,9 @@ pub(super) struct Reactions {
 
 impl<'js> Host<'js> {
     pub(crate) fn on_promise_made(&'js self, promise: Address) {
+        if self.claim_answer(promise) || !self.tracing {
+            return;
+        }
         let Reactions { known, made, births_read, is_quiet, .. } = &self.promises.reactions;
         let mut birth = None;
         if !is_quiet.get() && births_read.get() < MOST_BIRTHS && !self.is_stopped() {
@@ -74,10 +77,15 @@ impl<'js> Host<'js> {
     }
 
     pub(crate) fn on_thenable_job(&'js self, promise: Address) {
-        self.open_new_step(JobKind::CallThen, self.birth_of(promise));
+        if self.tracing {
+            self.open_new_step(JobKind::CallThen, self.birth_of(promise));
+        }
     }
 
     pub(crate) fn on_fulfilled(&'js self, promise: Address) {
+        if self.note_answer(promise) {
+            return;
+        }
         let Known { serial, is_awaited, .. } = self.know(promise, |_| {});
         if is_awaited && !self.is_heralding() && !self.is_stopped() {
             let stack = if self.promises.reactions.has_returned.get() { 0 } else { self.stack_now().id };
@@ -98,6 +106,37 @@ impl<'js> Host<'js> {
         } else {
             self.wait_at(job, stack);
         }
+    }
+
+    /// Returns what to await in place of `operand`, having arranged for the job that resumes it to be known.
+    pub(super) fn watch_await(&'js self, operand: Value<'js>, site: Option<Span>) -> Result<Value<'js>> {
+        if !self.tracing {
+            return Ok(operand);
+        }
+        let operand = match operand {
+            // Reading a subclass's `constructor` twice could be seen. Its job is named when it first does something.
+            promise if promise.is_promise() && !self.is_plain_promise(&promise) => return Ok(promise),
+            // `await` would do just this.
+            object if object.is_object() && !object.is_promise() => self.made_plain(self.settled(Ok(object))?)?,
+            other => other,
+        };
+        let job = self.job_at(JobKind::Await, Queue::Microtasks, site);
+        let stack = self.stack_at(site);
+        let is_pending = operand.is_promise() && quickjs::promise_outcome(&operand).is_none();
+        if is_pending {
+            // A reaction attached just before the `await`'s own runs just before it.
+            self.expect_reaction(job, &operand, stack);
+            let id = Value::new_int(self.ctx.clone(), job as i32);
+            let herald = quickjs::function(&self.ctx, self.promises.reactions.herald.get(), "", 0, Some([&id, &id]))?;
+            self.quietly(|| quickjs::perform_then(&operand, &herald, &herald))?;
+        } else {
+            // Telling the rejection tracker may record an event, whose marker must not follow this one.
+            if operand.is_promise() {
+                quickjs::mark_handled(&operand);
+            }
+            self.mark(Origin::Await(job, stack));
+        }
+        Ok(operand)
     }
 
     fn promise_of(&self, job: JobId) -> Serial {
@@ -172,32 +211,4 @@ fn react<'js>(call: &Call<'js>, rejected: bool) -> Result<Value<'js>> {
     };
     host.promises.reactions.has_returned.set(true);
     result
-}
-
-/// Returns what to await in place of `operand`, having arranged for the job that resumes it to be known.
-pub(super) fn watch_await<'js>(host: HostRef<'js>, operand: Value<'js>, site: Option<Span>) -> Result<Value<'js>> {
-    let operand = match operand {
-        // Reading a subclass's `constructor` twice could be seen. Its job is named when it first does something.
-        promise if promise.is_promise() && !host.is_plain_promise(&promise) => return Ok(promise),
-        // `await` would do just this.
-        object if object.is_object() && !object.is_promise() => host.made_plain(host.settled(Ok(object))?)?,
-        other => other,
-    };
-    let job = host.job_at(JobKind::Await, Queue::Microtasks, site);
-    let stack = host.stack_at(site);
-    let is_pending = operand.is_promise() && quickjs::promise_outcome(&operand).is_none();
-    if is_pending {
-        // A reaction attached just before the `await`'s own runs just before it.
-        host.expect_reaction(job, &operand, stack);
-        let id = Value::new_int(host.ctx.clone(), job as i32);
-        let herald = quickjs::function(&host.ctx, host.promises.reactions.herald.get(), "", 0, Some([&id, &id]))?;
-        host.quietly(|| quickjs::perform_then(&operand, &herald, &herald))?;
-    } else {
-        // Telling the rejection tracker may record an event, whose marker must not follow this one.
-        if operand.is_promise() {
-            quickjs::mark_handled(&operand);
-        }
-        host.mark(Origin::Await(job, stack));
-    }
-    Ok(operand)
 }

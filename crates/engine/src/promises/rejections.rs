@@ -22,11 +22,11 @@ pub(super) struct Rejections<'js> {
 
 impl<'js> Host<'js> {
     pub(crate) fn on_rejection(&'js self, promise: Value<'js>, reason: Value<'js>, handled: bool) {
-        if self.is_stopped() {
+        let address = quickjs::address(&promise);
+        if self.note_answer(address) || self.is_stopped() {
             return;
         }
         crate::language::explain(self, &reason);
-        let address = quickjs::address(&promise);
         let mut rejections = self.promises.rejections.borrow_mut();
         if !handled {
             rejections.fresh.push(promise.clone());

@@ -1,7 +1,7 @@
 //! What goes around a loop: its place, for when it is endless, and the closing of a `for await`.
 
-use super::walker::Walker;
-use oxc_ast::ast::{Expression, Statement};
+use super::walker::{Walker, Within};
+use oxc_ast::ast::{Expression, ForOfStatement, Statement};
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
@@ -26,19 +26,28 @@ impl Walker<'_, '_> {
         // QuickJS notes where it is only at steps that can throw, and a bare loop has none.
         let probes = self.reading.probes;
         self.found.edits.insert(start, format!("{{ 0 in {probes};"));
-        if !matches!(statement, Statement::ForOfStatement(it) if it.r#await) {
+        if !matches!(statement, Statement::ForOfStatement(it) if self.breaks_on_throw(it)) {
             return Some("}".to_owned());
         }
         self.found.edits.insert(start, format!("let {probes}_thrown; try {{"));
-        Some(format!(
-            "}} catch (error) {{ {probes}_thrown ??= [error] }} if ({probes}_thrown) throw {probes}_thrown[0] }}"
-        ))
+        // An error in closing gives way to one from the body, but not to a return.
+        let thrown = format!("{probes}_thrown");
+        let keep = format!("if (!{thrown} || {probes}.isReturn({thrown}[0])) {thrown} = [error]");
+        Some(format!("}} catch (error) {{ {keep} }} if ({thrown}) throw {thrown}[0] }}"))
     }
 
-    /// QuickJS awaits an iterator's `return()` after a `break`, but not after a throw. So a throw becomes a `break`,
-    /// and is thrown again after the loop (await/for-await-left-by-a-throw).
-    pub(super) fn visit_for_await_body(&mut self, body: &Statement) {
-        let probes = self.reading.probes;
+    /// QuickJS awaits an iterator's `return()` after a `break`, but not after a throw (await/for-await-left-by-a-throw).
+    /// And the return that a `yield*` throws must close an iterator as a `break` does.
+    fn breaks_on_throw(&self, it: &ForOfStatement) -> bool {
+        it.r#await || self.within == Within::AsyncGenerator
+    }
+
+    /// Where need be, a throw becomes a `break`, and is thrown again after the loop.
+    pub(super) fn visit_for_of_body(&mut self, it: &ForOfStatement) {
+        let (probes, body) = (self.reading.probes, &it.body);
+        if !self.breaks_on_throw(it) {
+            return self.visit_statement(body);
+        }
         self.found.edits.insert(body.span().start, "try {");
         self.visit_statement(body);
         self.found.edits.insert(body.span().end, format!("}} catch (error) {{ {probes}_thrown = [error]; break }}"));

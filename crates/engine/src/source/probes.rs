@@ -57,44 +57,49 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
             let place = walker.span(body.span());
             walker.found.calls.add_statement(place);
             walker.visit_formal_parameters(&it.params);
-            if it.r#async { walker.probe("return", body, body.span(), "") } else { walker.visit_expression(body) }
+            if it.r#async { walker.probe("return", body, body.span()) } else { walker.visit_expression(body) }
         });
     }
 
     fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
         self.note_await();
-        self.probe("await", &it.argument, it.span, "");
+        self.probe("await", &it.argument, it.span);
     }
 
     fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
         match (&it.argument, self.within) {
-            (Some(operand), Within::AsyncGenerator) if it.delegate => self.probe("iterate", operand, it.span, ",1"),
-            (Some(operand), Within::AsyncGenerator) => self.probe("await", operand, it.span, ""),
+            (Some(operand), Within::AsyncGenerator) if it.delegate => {
+                self.found.edits.replace(it.span.start..operand.span().start, "yield");
+                self.probe("delegate", operand, it.span);
+                self.has_delegated = true;
+            }
+            (Some(operand), Within::AsyncGenerator) => self.probe("await", operand, it.span),
             _ => walk::walk_yield_expression(self, it),
         }
     }
 
     fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
         match (&it.argument, self.within) {
-            (Some(operand), Within::AsyncGenerator) => self.probe("await", operand, it.span, ""),
-            (Some(operand), Within::AsyncFunction) => self.probe("return", operand, it.span, ""),
+            (Some(operand), Within::AsyncGenerator) => self.probe("await", operand, it.span),
+            (Some(operand), Within::AsyncFunction) => self.probe("return", operand, it.span),
             _ => walk::walk_return_statement(self, it),
         }
     }
 
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
         self.note_use(Usage::Iterate, &it.right, oxc_span::Span::new(it.span.start, it.body.span().start));
-        if !it.r#await {
-            return walk::walk_for_of_statement(self, it);
-        }
-        self.note_await();
-        self.note_syntax("for await", 10, it.span);
-        let head = oxc_span::Span::new(it.span.start, it.right.span().end);
-        let async_loop = (self.span(head), self.base + it.span.end);
-        self.reading.facts.async_loops.push(async_loop);
         self.visit_for_statement_left(&it.left);
-        self.probe("iterate", &it.right, head, "");
-        self.visit_for_await_body(&it.body);
+        if it.r#await {
+            self.note_await();
+            self.note_syntax("for await", 10, it.span);
+            let head = oxc_span::Span::new(it.span.start, it.right.span().end);
+            let async_loop = (self.span(head), self.base + it.span.end);
+            self.reading.facts.async_loops.push(async_loop);
+            self.probe("iterate", &it.right, head);
+        } else {
+            self.visit_expression(&it.right);
+        }
+        self.visit_for_of_body(it);
     }
 
     fn visit_throw_statement(&mut self, it: &ThrowStatement<'a>) {
@@ -149,7 +154,12 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
     }
 
     fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
-        let probes = self.reading.probes;
+        let (probes, lets_return_past) = (self.reading.probes, self.has_delegated);
+        if lets_return_past {
+            let thrown = format!("{probes}_caught");
+            let filter = format!("catch ({thrown}) {{ if ({probes}.isReturn({thrown})) throw {thrown};");
+            self.found.edits.insert(it.span.start, format!("{filter} try {{ throw {thrown} }}"));
+        }
         match it.param.as_ref().map(|param| param.pattern.get_binding_identifier()) {
             Some(Some(error)) => {
                 self.found.edits.insert(it.body.span.start + 1, format!("{probes}.error({});", error.name))
@@ -158,6 +168,9 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
             None => self.note_syntax("catch {}", 10, it.span),
         }
         walk::walk_catch_clause(self, it);
+        if lets_return_past {
+            self.found.edits.insert(it.span.end, "}");
+        }
     }
 
     fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {

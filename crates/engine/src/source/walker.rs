@@ -38,6 +38,8 @@ pub(super) struct Walker<'r, 'text> {
     pub class_start: Option<u32>,
     pub base: u32,
     pub within: Within,
+    /// This async generator has had a `yield*`, which throws a signal where it returns.
+    pub has_delegated: bool,
     /// Where the last probe closed.
     pub probe_end: u32,
     /// Where the last labelled statement and its body start.
@@ -55,6 +57,7 @@ pub(super) fn insert(program: &Program, reading: &mut Reading, script: Range<usi
         class_start: None,
         base: script.start as u32,
         within: Within::Top,
+        has_delegated: false,
         probe_end: 0,
         labelled: None,
     };
@@ -87,12 +90,12 @@ impl<'a> Walker<'_, '_> {
         self.reading.facts.sites.len() - 1
     }
 
-    /// Passes `operand` through the probe `name`, with the site and then `extra` as further arguments.
-    pub fn probe(&mut self, name: &str, operand: &Expression<'a>, site: oxc_span::Span, extra: &str) {
+    /// Passes `operand` through the probe `name`, with the site as the second argument.
+    pub fn probe(&mut self, name: &str, operand: &Expression<'a>, site: oxc_span::Span) {
         let (site, span) = (self.site(site), operand.span());
         self.found.edits.insert(span.start, format!(" {}.{name}((", self.reading.probes));
         self.visit_expression(operand);
-        self.found.edits.insert(span.end, format!("),{site}{extra})"));
+        self.found.edits.insert(span.end, format!("),{site})"));
         self.probe_end = span.end;
     }
 
@@ -140,8 +143,9 @@ impl<'a> Walker<'_, '_> {
             (false, _) => Within::Function,
         };
         self.reading.facts.has_async_generators |= within == Within::AsyncGenerator;
-        let outer = std::mem::replace(&mut self.within, within);
+        let outer = (self.within, self.has_delegated);
+        (self.within, self.has_delegated) = (within, false);
         walk(self);
-        self.within = outer;
+        (self.within, self.has_delegated) = outer;
     }
 }
