@@ -181,7 +181,7 @@ impl Program {
         &self.0.facts
     }
 
-    fn makes_code(&self) -> bool {
+    pub(crate) fn makes_code(&self) -> bool {
         ["eval", "Function", "constructor"].iter().any(|name| self.mention(name).is_some())
     }
 

@@ -55,6 +55,30 @@ fn new_syntax_and_deep_calls_are_noted() {
 }
 
 #[test]
+fn made_code_stops_the_lanes_on_which_its_steps_would_be_wrong() {
+    use Runtime::{Node8, Node10, Node26};
+    for (source, name, stopped) in [
+        ("eval('(async () => { await 0 })()')", "eval('… await …')", &[Node8, Node10][..]),
+        ("(0, eval)('(async () => { await 0 })()')", "eval('… await …')", &[Node8, Node10]),
+        ("['(async () => { await 0 })()'].map(eval)", "eval('… await …')", &[Node8, Node10]),
+        ("eval('(async () => Promise.resolve())()')", "eval('… async …')", &[Node8]),
+        ("new Function('return async function* () {}')", "Function('… async function* …')", &[Node8, Node10]),
+        ("(async () => {}).constructor('await 0')", "AsyncFunction('… await …')", &[Node8, Node10]),
+        ("eval('(async function* () { yield* [] })')", "eval('… yield* …')", &[Node8, Node10, Node26]),
+        ("eval('(function* () { yield* [] })'); (async () => { await 0 })()", "", &[]),
+    ] {
+        for runtime in [Node8, Node10, Node26] {
+            match run(&format!("\n{source}"), runtime).end {
+                End::Unsupported { api, span: Some(span) } if stopped.contains(&runtime) => {
+                    assert_eq!((api.as_str(), span.line), (name, 2));
+                }
+                end => assert!(end == End::Finished && !stopped.contains(&runtime), "{source} on {runtime:?}: {end:?}"),
+            }
+        }
+    }
+}
+
+#[test]
 fn an_api_that_is_not_modelled_has_its_type_and_stops_the_lane() {
     assert_eq!(
         printed("console.log(typeof Worker, typeof indexedDB, 'Blob' in window)", Runtime::Chromium),

@@ -4,6 +4,7 @@ mod awaits;
 mod delegation;
 mod generators;
 mod iterators;
+mod made_code;
 mod old_v8;
 mod queue;
 mod reactions;
@@ -133,6 +134,7 @@ pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
         iterators::for_loop(host, &call.arg(0), host.program.probe_site(&call.arg(1)))
     })?;
     delegation::install(host, probes)?;
+    made_code::install(host, probes)?;
     host.set(probes, "awaitsAtEnd", host.wraps_awaits())
 }
 

@@ -49,7 +49,19 @@ impl<'a> Walker<'_, '_> {
         if it.callee.without_parentheses().is_function() {
             self.found.edits.insert(it.callee.span().end, " ");
         }
-        self.visit_arguments(&it.arguments);
+        match it.arguments.first().and_then(Argument::as_expression) {
+            Some(code) if self.claim_eval(&it.callee) => {
+                self.probe("eval", code, it.span);
+                it.arguments[1..].iter().for_each(|argument| self.visit_argument(argument));
+            }
+            _ => self.visit_arguments(&it.arguments),
+        }
+    }
+
+    /// Is the callee that has just been walked `eval`, `window.eval` or `(0, eval)`? Then that name is not loose.
+    fn claim_eval(&mut self, callee: &Expression) -> bool {
+        let end = self.base + callee.without_parentheses().span().end;
+        self.reading.facts.loose_evals.pop_if(|name| name.end == end).is_some()
     }
 
     /// An error is reworded when it is first looked at, which `error.message` does.

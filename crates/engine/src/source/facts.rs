@@ -18,6 +18,8 @@ pub struct Facts {
     pub new_syntax: BTreeMap<&'static str, (u8, Span)>,
     /// What the message of a `TypeError` may have to name.
     pub uses: Vec<Use>,
+    /// Where `eval` is named without being called.
+    pub loose_evals: Vec<Span>,
     pub has_async_generators: bool,
     pub has_throw: bool,
     /// Where the first statement begins.

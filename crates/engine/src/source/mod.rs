@@ -12,6 +12,7 @@ mod naming;
 mod nesting;
 mod paste;
 mod probes;
+mod returns;
 mod rewrite;
 mod tokens;
 mod walker;

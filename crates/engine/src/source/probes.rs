@@ -51,6 +51,22 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         }
     }
 
+    fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
+        if self.within != Within::AsyncFunction {
+            return walk::walk_function_body(self, it);
+        }
+        it.statements.iter().for_each(|statement| self.visit_in_async_function(statement));
+    }
+
+    /// A class's own `constructor` is no way to `Function`, so its name is not noted.
+    fn visit_method_definition(&mut self, it: &MethodDefinition<'a>) {
+        if it.kind.is_constructor() {
+            self.visit_function(&it.value, ScopeFlags::Function)
+        } else {
+            walk::walk_method_definition(self, it)
+        }
+    }
+
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
         self.inside(it.r#async, false, |walker| {
             let Some(body) = it.body.as_expression() else { return walk::walk_arrow_function_expression(walker, it) };
@@ -82,6 +98,7 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
         match (&it.argument, self.within) {
             (Some(operand), Within::AsyncGenerator) => self.probe("await", operand, it.span),
             (Some(operand), Within::AsyncFunction) => self.probe("return", operand, it.span),
+            (Some(operand), Within::Cleanup) => self.put_off_return(it.span, operand),
             _ => walk::walk_return_statement(self, it),
         }
     }
@@ -244,11 +261,11 @@ impl<'a> Visit<'a> for Walker<'_, '_> {
     }
 
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
-        self.note_name(&it.name, it.span);
+        self.note_identifier(&it.name, it.span);
     }
 
     fn visit_identifier_name(&mut self, it: &IdentifierName<'a>) {
-        self.note_name(&it.name, it.span);
+        self.note_identifier(&it.name, it.span);
     }
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {

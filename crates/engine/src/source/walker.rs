@@ -23,6 +23,8 @@ pub(super) enum Within {
     Top,
     Function,
     AsyncFunction,
+    /// A statement of an async function that may run code after a `return`.
+    Cleanup,
     AsyncGenerator,
 }
 
@@ -104,6 +106,14 @@ impl<'a> Walker<'_, '_> {
         match self.reading.facts.names.get_mut(name) {
             Some((first, last)) => (*first, *last) = (span.min(*first), span.max(*last)),
             None => drop(self.reading.facts.names.insert(name.to_owned(), (span, span))),
+        }
+    }
+
+    pub fn note_identifier(&mut self, name: &str, span: oxc_span::Span) {
+        self.note_name(name, span);
+        if name == "eval" {
+            let span = self.span(span);
+            self.reading.facts.loose_evals.push(span);
         }
     }
 
