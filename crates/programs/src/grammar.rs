@@ -174,6 +174,7 @@ pub static FORMS: &[Form] = &[
     form(Statement, 2, "try { $S } finally { console.log('finally #'); $S }"),
     form(Statement, 2, "throw new Error('e#');").within(Function),
     form(Statement, 5, "return $V;").within(Function),
+    form(Statement, 1, "try { return gateB.promise; } finally { gateB.open(#); }").within(Function),
     form(Statement, 30, "console.log('await # ' + await $V);").within(Async),
     form(Statement, 4, "return await $V;").within(Async),
     form(Statement, 10, "for await (const v of $I) { console.log('item # ' + v); $S }").within(Async).since(10),
@@ -182,6 +183,7 @@ pub static FORMS: &[Form] = &[
     form(Statement, 50, "console.log('resumed # ' + (yield $V));").within(Generator),
     form(Statement, 14, "console.log('delegated # ' + (yield* $I));").within(Generator),
     form(Statement, 4, "yield* [$V, $V];").within(Generator),
+    form(Statement, 3, "yield* (function* () { try { yield $V; } finally { console.log('closed #'); } })();").within(Generator),
     form(Statement, 3, "{ const it = $I; for (const ask of [it.next(), it.next(), it.next()]) ask.then((r) => console.log('next # ' + r.value + ' ' + r.done), (e) => console.log('next # ' + e)); }").since(10),
     form(Statement, 2, "{ const it = $I; for (const ask of [it.next(), it.return($V), it.next()]) ask.then((r) => console.log('return # ' + r.value + ' ' + r.done), (e) => console.log('return # ' + e)); }").since(10),
     form(Statement, 1, "{ const it = (async function* () { try { yield #; } catch (e) { $G } })(); for (const ask of [it.next(), it.throw('t#')]) ask.then((r) => console.log('throw # ' + r.value), (e) => console.log('throw # ' + e)); }").since(10),
@@ -197,6 +199,7 @@ pub static FORMS: &[Form] = &[
     form(Value, 30, "#"),
     form(Value, 6, "({ then(resolve) { console.log('thenable #'); resolve(#); } })"),
     form(Value, 3, "({ then(resolve, reject) { try { $F } finally { resolve(#); } } })"),
+    form(Value, 2, "({ then(resolve) { resolve($V); } })"),
     form(Value, 1, "({ then(resolve, reject) { reject('r#'); } })"),
 
     form(Promise, 14, "Promise.resolve(#)"),
@@ -213,6 +216,8 @@ pub static FORMS: &[Form] = &[
     form(Promise, 2, "Promise.allSettled([$V, $V])").since(12),
     // Engines word the AggregateError's message differently.
     form(Promise, 2, "Promise.any([$V, $V]).catch((e) => e.errors)").since(15),
+    form(Promise, 1, "Array.fromAsync($I, () => $V)").since(22),
+    form(Promise, 1, "Array.fromAsync([$V, $V])").since(22),
     form(Promise, 1, "gateA.promise"),
     form(Promise, 2, "gateB.promise"),
     form(Promise, 3, "new Promise((resolve) => process.nextTick(resolve, #))").node_only().reaching(Queues),
@@ -222,6 +227,7 @@ pub static FORMS: &[Form] = &[
 
     form(Iterable, 1, "(async function* () { yield #; })()"),
     form(Iterable, 5, "(async function* () { $G })()"),
+    form(Iterable, 2, "(async function* () { try { yield* $I; } finally { $G } })()"),
 
     // Either within a millisecond of each other or far apart: in between, the speed of the machine decides.
     form(Delay, 6, "0"),

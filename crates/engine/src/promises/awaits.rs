@@ -46,6 +46,16 @@ impl<'js> Host<'js> {
         }
     }
 
+    /// An `await` of the host's own, which the trace shows at `site`.
+    pub(super) fn await_then(
+        &'js self,
+        operand: Value<'js>,
+        site: Option<Span>,
+        then: impl Fn(Outcome<'js>) -> Result<()> + 'js,
+    ) -> Result<()> {
+        self.when_settled(self.watch_await(self.promise_to_await(operand, site)?, site)?, then)
+    }
+
     /// Calls `then` in the microtask in which an `await` of `promise` would resume.
     pub(super) fn when_settled(
         &'js self,

@@ -17,7 +17,7 @@ use tickline_trace::{Runtime, Span};
 
 pub(super) struct Delegation<'js> {
     inner: AsyncIterator<'js>,
-    site: Option<Span>,
+    pub site: Option<Span>,
 }
 
 /// What has just happened.
@@ -52,7 +52,7 @@ pub(super) fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<(
 /// Returns what the `yield` is to await.
 fn begin<'js>(host: HostRef<'js>, iterable: &Value<'js>, site: Option<Span>) -> Result<Value<'js>> {
     let inner = AsyncIterator::open(host, iterable)?.ok_or_else(|| host.type_error("undefined is not a function"))?;
-    let first = inner.call(host, Method::Next, &[host.undefined()])?.unwrap_or_else(|| host.undefined());
+    let first = inner.next(host, &[host.undefined()])?;
     let promise = host.promise_to_await(first, site)?;
     let delegation = Rc::new(Delegation { inner, site });
     // A reaction attached just before the `yield`'s own runs just before it.
@@ -85,14 +85,14 @@ impl<'js> Delegation<'js> {
 
     fn go_on(&self, host: HostRef<'js>, phase: Phase, value: Value<'js>) -> Result<Step<'js>> {
         match phase {
-            Phase::Asked(Method::Return) => self.wait(host, value, Phase::Returning),
+            Phase::Asked(Method::Return) => Ok(Step::Await(value, Phase::Returning)),
             Phase::Asked(method) => self.ask(host, method, value),
             Phase::Returning => self.ask(host, Method::Return, value),
             Phase::ReturningAlone => leave_returning(host, &value),
             Phase::Answered(method) => match read_result(host, &value)? {
                 (true, value) if method == Method::Return => leave_returning(host, &value),
                 (true, value) => Ok(Step::Leave(Method::Next, value)),
-                (false, value) if host.wraps_awaits() => self.wait(host, value, Phase::Yielding),
+                (false, value) if host.wraps_awaits() => Ok(Step::Await(value, Phase::Yielding)),
                 (false, value) => Ok(Step::Yield(value)),
             },
             Phase::Yielding => Ok(Step::Yield(value)),
@@ -102,18 +102,14 @@ impl<'js> Delegation<'js> {
 
     fn ask(&self, host: HostRef<'js>, method: Method, argument: Value<'js>) -> Result<Step<'js>> {
         match self.inner.call(host, method, std::slice::from_ref(&argument))? {
-            Some(result) => self.wait(host, result, Phase::Answered(method)),
+            Some(result) => Ok(Step::Await(result, Phase::Answered(method))),
             None if method == Method::Throw => match self.inner.call(host, Method::Return, &[])? {
-                Some(result) => self.wait(host, result, Phase::Closed),
+                Some(result) => Ok(Step::Await(result, Phase::Closed)),
                 None => Err(missing_throw(host)),
             },
             None if host.wraps_awaits() => leave_returning(host, &argument),
-            None => self.wait(host, argument, Phase::ReturningAlone),
+            None => Ok(Step::Await(argument, Phase::ReturningAlone)),
         }
-    }
-
-    fn wait(&self, host: HostRef<'js>, operand: Value<'js>, next: Phase) -> Result<Step<'js>> {
-        Ok(Step::Await(host.watch_await(host.promise_to_await(operand, self.site)?, self.site)?, next))
     }
 }
 

@@ -143,19 +143,22 @@ impl<'js> Generator<'js> {
     fn delegate(self: &Rc<Self>, host: HostRef<'js>, phase: Phase, outcome: Outcome<'js>) -> Result<()> {
         let Some(delegation) = self.delegation.borrow().clone() else { return Ok(()) };
         match delegation.step(host, phase, outcome) {
-            Step::Await(promise, phase) => {
+            Step::Await(operand, phase) => {
                 let generator = self.clone();
-                host.when_settled(promise, move |outcome| {
+                let waiting = host.await_then(operand, delegation.site, move |outcome| {
                     generator.delegate(host, phase, outcome)?;
                     generator.serve(host)
-                })
+                });
+                waiting.or_else(|error| self.leave(host, Method::Throw, host.thrown(error)))
             }
             Step::Yield(value) => self.reply(Ok(iterator_result(host, value, false)?)),
-            Step::Leave(method, value) => {
-                self.delegation.take();
-                self.resume(host, method, value)
-            }
+            Step::Leave(method, value) => self.leave(host, method, value),
         }
+    }
+
+    fn leave(self: &Rc<Self>, host: HostRef<'js>, method: Method, value: Value<'js>) -> Result<()> {
+        self.delegation.take();
+        self.resume(host, method, value)
     }
 }
 

@@ -54,6 +54,10 @@ impl<'js> AsyncIterator<'js> {
         Ok(Some(Self { next: host.get(&iterator, "next")?, iterator, is_sync }))
     }
 
+    pub fn next(&self, host: HostRef<'js>, arguments: &[Value<'js>]) -> Result<Value<'js>> {
+        Ok(self.call(host, Method::Next, arguments)?.unwrap_or_else(|| host.undefined()))
+    }
+
     /// `None` if it has no such method.
     pub fn call(&self, host: HostRef<'js>, method: Method, arguments: &[Value<'js>]) -> Result<Option<Value<'js>>> {
         if !self.is_sync {
@@ -155,7 +159,7 @@ pub(super) fn for_loop<'js>(host: HostRef<'js>, iterable: &Value<'js>, site: Opt
     let (stepped, awaited) = (inner.clone(), last.clone());
     host.method(&wrapper, "next", move |_| {
         awaited.take();
-        let result = stepped.call(host, Method::Next, &[])?.unwrap_or_else(|| host.undefined());
+        let result = stepped.next(host, &[])?;
         host.promise_to_await(result, site).inspect(|promise| drop(awaited.replace(Some(promise.clone()))))
     })?;
     // Only the inner call tells whether there is anything to await, so it is made as QuickJS looks for the method.

@@ -2,6 +2,7 @@
 
 mod awaits;
 mod delegation;
+mod from_async;
 mod generators;
 mod iterators;
 mod made_code;
@@ -102,6 +103,9 @@ pub fn install<'js>(host: HostRef<'js>, probes: &Object<'js>) -> Result<()> {
     }
     if host.program.may_have_async_generators() {
         generators::install(host)?;
+    }
+    if !host.wraps_awaits() && host.program.may_name("fromAsync") {
+        from_async::install(host)?;
     }
     let class: Object = host.promises.class.get()?;
     for (name, since) in [("allSettled", 12), ("any", 15), ("withResolvers", 22), ("try", 23)] {

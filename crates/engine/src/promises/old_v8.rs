@@ -43,22 +43,22 @@ fn copyable<'js>(host: HostRef<'js>, value: &Value<'js>) -> Option<Outcome<'js>>
 }
 
 fn resolve_copying<'js>(host: HostRef<'js>, target: &Deferred<'js>, value: Value<'js>) -> Result<()> {
-    if let Some(outcome) = copyable(host, &value) {
-        return target.settle(outcome);
+    match copyable(host, &value) {
+        Some(outcome) => target.settle(outcome),
+        None => target.resolve(copying_thenable(host, value)?),
     }
-    if !value.is_object() || value.is_promise() {
-        return target.resolve(value);
-    }
-    match host.get(&value, "then") {
-        Err(error) => target.reject(host.thrown(error)),
-        // The functions that a thenable is given copy as well.
-        Ok(then) if then.is_function() => {
-            let thenable = host.object()?;
-            host.method(&thenable, "then", move |call| quickjs::call(&then, &value, &copying(host, &call.args)?))?;
-            target.resolve(thenable.into_value())
-        }
-        Ok(_) => target.resolve(value),
-    }
+}
+
+/// The functions that a thenable is given copy as well. Any other value stays as it is.
+fn copying_thenable<'js>(host: HostRef<'js>, value: Value<'js>) -> Result<Value<'js>> {
+    // QuickJS is about to read `then`, so a getter or a proxy must not be asked here too.
+    let (key, object) = (host.value("then")?, value.as_object().filter(|_| !value.is_promise()));
+    let chain = std::iter::successors(object.cloned(), quickjs::prototype).take_while(|object| !object.is_proxy());
+    let found = chain.map(|object| quickjs::own_property(&object, &key)).find_map(Result::transpose).transpose()?;
+    let Some(then) = found.map(|found| found.value).filter(Value::is_function) else { return Ok(value) };
+    let thenable = host.object()?;
+    host.method(&thenable, "then", move |call| quickjs::call(&then, &value, &copying(host, &call.args)?))?;
+    Ok(thenable.into_value())
 }
 
 /// Node 8's `resolve` and `reject`, from QuickJS's.
@@ -71,7 +71,7 @@ fn copying<'js>(host: HostRef<'js>, functions: &[Value<'js>]) -> Result<[Value<'
 /// What an async function should return in place of `result`.
 pub(super) fn copy_result<'js>(host: HostRef<'js>, result: Value<'js>) -> Result<Value<'js>> {
     match copyable(host, &result) {
-        None => Ok(result),
+        None => copying_thenable(host, result),
         Some(Ok(value)) => Ok(value),
         // Reading `then` happens outside the function's own `try`, and a throw there rejects at once.
         Some(Err(reason)) => {
