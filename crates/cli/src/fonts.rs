@@ -2,9 +2,14 @@
 
 use resvg::usvg::fontdb::{Database, FaceInfo, Weight};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, FontdbResolver, Group, Node};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Mutex;
 
-pub struct Fonts(FontdbResolver);
+pub struct Fonts {
+    system: FontdbResolver,
+    /// resvg asks again for each frame, and `system` copies the file each time: 20 MB for a Chinese font.
+    loaded: Mutex<HashMap<FontKey, Option<FontData>>>,
+}
 
 impl Fonts {
     /// `None` on a system with no fonts.
@@ -21,23 +26,23 @@ impl Fonts {
         // resvg's last resort, which must exist or the text is dropped.
         sorted.set_serif_family(&faces.first()?.families.first()?.0);
         faces.into_iter().for_each(|face| _ = sorted.push_face_info(face));
-        Some(Self(FontdbResolver::new(move || sorted)))
+        Some(Self { system: FontdbResolver::new(move || sorted), loaded: Mutex::default() })
     }
 }
 
 impl FontResolver for Fonts {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
-        self.0.select_font(font)
+        self.system.select_font(font)
     }
 
     /// resvg gives up on a line at the first character that no font has, which would lose the Chinese after an emoji.
     fn select_fallback(&self, character: char, font: &Font, used: &[FontKey]) -> Option<FontKey> {
-        let chinese = || self.0.select_fallback('中', font, used).filter(|_| used.len() == 1);
-        self.0.select_fallback(character, font, used).or_else(chinese)
+        let chinese = || self.system.select_fallback('中', font, used).filter(|_| used.len() == 1);
+        self.system.select_fallback(character, font, used).or_else(chinese)
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        self.0.load(key)
+        self.loaded.lock().ok()?.entry(key).or_insert_with(|| self.system.load(key)).clone()
     }
 }
 

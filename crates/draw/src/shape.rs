@@ -1,5 +1,7 @@
 //! The primitives of a drawing. Each is one SVG element, styled by `styles/drawing.css`.
 
+use std::ops::Range;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// Class names, separated by spaces.
@@ -17,8 +19,11 @@ pub enum Form {
         height: i32,
         radius: i32,
     },
-    /// SVG path data.
-    Path(String),
+    /// SVG path data, and the heights that it lies between.
+    Path {
+        data: String,
+        heights: Range<i32>,
+    },
     /// `y` is the baseline.
     Text {
         x: i32,
@@ -32,8 +37,8 @@ impl Shape {
         Self::new(class, Form::Rect { x, y, width, height, radius })
     }
 
-    pub fn path(class: &[&str], data: String) -> Self {
-        Self::new(class, Form::Path(data))
+    pub fn path(class: &[&str], data: String, heights: Range<i32>) -> Self {
+        Self::new(class, Form::Path { data, heights })
     }
 
     pub fn label(class: &[&str], x: i32, y: i32, text: String) -> Self {
@@ -48,7 +53,7 @@ impl Shape {
     pub fn tag(&self) -> &'static str {
         match self.form {
             Form::Rect { .. } => "rect",
-            Form::Path(_) => "path",
+            Form::Path { .. } => "path",
             Form::Text { .. } => "text",
         }
     }
@@ -61,7 +66,7 @@ impl Shape {
                 &[("x", x), ("y", y), ("width", width), ("height", height), ("rx", radius)]
             }
             Form::Text { x, y, .. } => &[("x", x), ("y", y)],
-            Form::Path(data) => {
+            Form::Path { data, .. } => {
                 attributes.push(("d", data.clone()));
                 &[]
             }

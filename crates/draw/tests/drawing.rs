@@ -66,6 +66,16 @@ fn a_window_on_a_huge_run_holds_only_what_it_shows() {
 }
 
 #[test]
+fn siblings_on_one_track_draw_it_once() {
+    let lanes = [Rc::new(play("for (let i = 0; i < 40; i++) setTimeout(() => {})", Runtime::Node26))];
+    let (words, timeline) = (Words::built_in(Language::English), &Timeline::for_lanes(&lanes, 340)[0]);
+    let picture = timeline.draw(Scene { words: &words, moment: Moment::END, reference: None }, 0..timeline.height());
+    let length =
+        |shape: &Shape| if let Form::Path { heights, .. } = &shape.form { heights.end - heights.start } else { 0 };
+    assert!((timeline.height() / 2..2 * timeline.height()).contains(&picture.lines.iter().map(length).sum()));
+}
+
+#[test]
 fn wrapping_keeps_to_the_width_and_marks_a_cut() {
     let font = Font::Mono(10);
     assert_eq!(font.wrap("one two three\n\u{1b}", 50, 4), ["one two", "three", "\\u001b"]);

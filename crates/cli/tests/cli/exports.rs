@@ -130,3 +130,26 @@ fn a_gif_has_a_changing_frame_for_each_callback_and_the_end() {
     assert_eq!(frames.len(), 3);
     assert!(frames.iter().all(|frame| frame.buffer.iter().any(|&index| Some(index) != frame.transparent)));
 }
+
+#[test]
+fn a_gif_whose_frames_hold_only_changes_ends_on_the_picture_of_the_end() {
+    let (bytes, _) = render("whole.gif", "", TWO_TIMERS);
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut frames = options.read_info(&bytes[..]).unwrap().into_iter().map(|frame| frame.unwrap().buffer.into_owned());
+    let mut screen = frames.next().unwrap();
+    for frame in frames {
+        let pixels = screen.chunks_mut(4).zip(frame.chunks(4));
+        pixels.filter(|(_, new)| new[3] > 0).for_each(|(shown, new)| shown.copy_from_slice(new));
+    }
+    let (png, _) = render("end.png", "--scale 1 --step 99", TWO_TIMERS);
+    let end = resvg::tiny_skia::Pixmap::decode_png(&png).unwrap();
+    // The code and the verdict are at the top and the timelines at the foot. Between them, the GIF has taller sentences.
+    let part = 4 * end.width() as usize * 200;
+    let (still, shown) = (end.data(), &screen[..]);
+    for (still, shown) in
+        [(&still[..part / 2], &shown[..part / 2]), (&still[still.len() - part..], &shown[shown.len() - part..])]
+    {
+        assert_eq!(still.iter().zip(shown).filter(|(one, other)| one.abs_diff(**other) > 64).count(), 0);
+    }
+}

@@ -31,18 +31,25 @@ impl GifEncoder {
         Ok(Self { encoder, width, height, colours, nearest: HashMap::new(), on_screen })
     }
 
-    /// `rgba` has four bytes for each pixel, row by row, and is opaque.
+    /// `rgba` has four bytes for each pixel, row by row. A row is opaque, or else clear and stays as it was.
     pub fn push(&mut self, rgba: &[u8], delay_ms: u32) -> Result<(), EncodingError> {
+        let width = usize::from(self.width);
+        let mut changes = vec![TRANSPARENT; self.on_screen.len()];
         let mut last = None;
-        let mut changes = Vec::with_capacity(self.on_screen.len());
-        for (&[red, green, blue, _], shown) in rgba.as_chunks().0.iter().zip(&mut self.on_screen) {
-            let pixel = [red, green, blue];
-            let index = match last {
-                Some((same, index)) if same == pixel => index,
-                _ => *self.nearest.entry(pixel).or_insert_with(|| nearest(&self.colours, pixel)),
-            };
-            last = Some((pixel, index));
-            changes.push(if std::mem::replace(shown, index) == index { TRANSPARENT } else { index });
+        let rows =
+            rgba.as_chunks().0.chunks(width).zip(self.on_screen.chunks_mut(width)).zip(changes.chunks_mut(width));
+        for ((pixels, shown), changes) in rows.filter(|((pixels, _), _)| is_opaque(pixels[0])) {
+            for ((&[red, green, blue, _], shown), change) in pixels.iter().zip(shown).zip(changes) {
+                let pixel = [red, green, blue];
+                let index = match last {
+                    Some((same, index)) if same == pixel => index,
+                    _ => *self.nearest.entry(pixel).or_insert_with(|| nearest(&self.colours, pixel)),
+                };
+                last = Some((pixel, index));
+                if std::mem::replace(shown, index) != index {
+                    *change = index;
+                }
+            }
         }
         self.encoder.write_frame(&Frame {
             width: self.width,
@@ -58,6 +65,10 @@ impl GifEncoder {
     pub fn finish(self) -> Result<Vec<u8>, EncodingError> {
         self.encoder.into_inner()
     }
+}
+
+fn is_opaque([.., alpha]: [u8; 4]) -> bool {
+    alpha > u8::MAX / 2
 }
 
 /// 256 colours, of which the last stands for "unchanged".

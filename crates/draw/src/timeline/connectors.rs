@@ -2,6 +2,7 @@
 
 use super::Timeline;
 use crate::{Shape, names};
+use std::num::NonZeroU32;
 use std::ops::Range;
 use tickline_trace::{JobId, State};
 
@@ -11,6 +12,8 @@ const TRACKS: usize = 3;
 const LOOK_AHEAD: u32 = 48;
 /// Pixels above the window from which a connector is drawn.
 const FAR: i32 = 1000;
+/// The radius of a corner.
+const BEND: i32 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Route {
@@ -21,6 +24,8 @@ pub(super) enum Route {
     Beside {
         gap: u8,
         track: u8,
+        /// The sibling that the track already leads to. From there up, its line stands for both.
+        after: Option<NonZeroU32>,
     },
 }
 
@@ -50,8 +55,8 @@ impl Timeline {
                 .or_else(|| tracks.iter().position(|&(_, until)| until < from))
                 .or_else(|| (0..TRACKS).min_by_key(|&track| tracks[track].1))
                 .unwrap_or(0);
-            tracks[track] = (from, callback);
-            Route::Beside { gap: gap as u8, track: track as u8 }
+            let (owner, last) = std::mem::replace(&mut tracks[track], (from, callback));
+            Route::Beside { gap: gap as u8, track: track as u8, after: NonZeroU32::new(last).filter(|_| owner == from) }
         };
         (1..=self.lane.callbacks()).map(route).collect()
     }
@@ -64,14 +69,14 @@ impl Timeline {
     /// The right edge of the nodes and connectors.
     pub(super) fn graph_width(&self) -> i32 {
         let outer = self.routes.iter().filter_map(|route| match *route {
-            Route::Beside { gap, track } if usize::from(gap) == self.columns.len() => Some(track),
+            Route::Beside { gap, track, .. } if usize::from(gap) == self.columns.len() => Some(track),
             _ => None,
         });
         self.outer_track_x(outer.max().unwrap_or(0))
     }
 
     pub(super) fn draw_connectors(&self, lines: &mut Vec<Shape>, state: &State, rows: Range<u32>, window: &Range<i32>) {
-        // Last first, so that where siblings share a track, the solid line covers the dashed one.
+        // Last first, so that where lines meet, the solid one covers the dashed one.
         for callback in (rows.start..rows.end + LOOK_AHEAD).rev() {
             let Some((job, _, _)) = self.family(callback).filter(|&(_, _, from)| from < rows.end) else { continue };
             let details = self.lane.job(job);
@@ -81,35 +86,43 @@ impl Timeline {
                 _ => "tl-link tl-future",
             };
             lines.extend(
-                self.connector(callback, window).map(|path| Shape::path(&[tense, names::tone(details.queue)], path)),
+                self.connector(callback, window)
+                    .map(|(path, heights)| Shape::path(&[tense, names::tone(details.queue)], path, heights)),
             );
         }
     }
 
-    fn connector(&self, callback: u32, window: &Range<i32>) -> Option<String> {
+    /// The path, and the heights that it lies between.
+    fn connector(&self, callback: u32, window: &Range<i32>) -> Option<(String, Range<i32>)> {
         let (job, parent, from) = self.family(callback)?;
         let (start_x, end_x) = (self.column_x(self.column_of(parent)), self.column_x(self.column_of(job)));
-        let (start_y, end_y) = (self.node_y(from), self.node_y(callback));
-        let x = match self.routes[callback as usize - 1] {
+        let route = self.routes[callback as usize - 1];
+        let fork_y = match route {
+            Route::Beside { after: Some(sibling), .. } => Some(self.node_y(sibling.get()) - BEND),
+            _ => None,
+        };
+        let (start_y, end_y) = (fork_y.unwrap_or(self.node_y(from)), self.node_y(callback));
+        let x = match route {
             Route::None => return None,
             Route::Direct => end_x,
-            Route::Beside { gap, track } if usize::from(gap) == self.columns.len() => self.outer_track_x(track),
-            Route::Beside { gap, track } => {
+            Route::Beside { gap, track, .. } if usize::from(gap) == self.columns.len() => self.outer_track_x(track),
+            Route::Beside { gap, track, .. } => {
                 self.column_x(gap.into()) - self.pitch / 2 + [0, 1, -1][track as usize] * (self.pitch / 10).max(1)
             }
         };
         // Each end is under its node, which hides it.
-        let bend = |towards: i32| (towards - x).clamp(-6, 6);
+        let bend = |towards: i32| (towards - x).clamp(-BEND, BEND);
         let (leave, enter) = (bend(start_x), bend(end_x));
         // The rest is left out, as a dashed line that is millions of pixels long would be slow to paint.
-        let mut path = match start_y < window.start - FAR {
-            true => format!("M{x} {}", window.start - FAR),
+        let top = start_y.max(window.start - FAR);
+        let mut path = match top > start_y || fork_y.is_some() {
+            true => format!("M{x} {top}"),
             false => format!("M{start_x} {start_y}H{}Q{x} {start_y} {x} {}", x + leave, start_y + leave.abs()),
         };
         path += &match end_y > window.end {
             true => format!("V{}", window.end),
             false => format!("V{}Q{x} {end_y} {} {end_y}H{end_x}", end_y - enter.abs(), x + enter),
         };
-        (start_y < window.end).then_some(path)
+        (start_y < window.end).then_some((path, top..end_y.min(window.end)))
     }
 }

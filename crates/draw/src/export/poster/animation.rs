@@ -16,13 +16,11 @@ pub fn merge(frames: &[(Canvas, u32)]) -> (String, String) {
     let mut body = String::new();
     let mut stretches = BTreeSet::new();
     for layer in 0..frames[0].0.layers.len() {
-        let shown: Vec<BTreeSet<&String>> =
-            frames.iter().map(|(canvas, _)| canvas.layers[layer].iter().collect()).collect();
+        let elements = |frame: usize| frames[frame].0.layers[layer].iter().map(|element| &element.markup);
+        let shown: Vec<BTreeSet<&String>> = (0..frames.len()).map(|frame| elements(frame).collect()).collect();
         let mut groups: BTreeMap<(usize, usize), String> = BTreeMap::new();
-        for (first, (canvas, _)) in frames.iter().enumerate() {
-            for element in
-                canvas.layers[layer].iter().filter(|element| first == 0 || !shown[first - 1].contains(element))
-            {
+        for first in 0..frames.len() {
+            for element in elements(first).filter(|element| first == 0 || !shown[first - 1].contains(element)) {
                 let until =
                     (first..frames.len()).find(|&frame| !shown[frame].contains(element)).unwrap_or(frames.len());
                 groups.entry((first, until)).or_default().push_str(element);

@@ -4,8 +4,16 @@ use crate::export::escape;
 use crate::typeset::Font;
 use crate::{Form, Shape, Style, Text};
 use std::fmt::Write;
+use std::ops::Range;
 
 pub const PARAGRAPH_LINE: i32 = 19;
+/// How far the ink of a line of text can reach above and below its baseline.
+const ASCENT: i32 = 18;
+const DESCENT: i32 = 8;
+/// How far a stroke and its smoothing reach beyond a shape.
+const STROKE: i32 = 2;
+/// More than any corner's radius.
+const CORNER: i32 = 16;
 
 /// From the back to the front.
 #[derive(Clone, Copy)]
@@ -19,41 +27,64 @@ pub enum Layer {
     Text,
 }
 
+pub struct Element {
+    pub markup: String,
+    /// The rows of pixels that it can paint.
+    pub heights: Range<i32>,
+    /// For a rectangle, which can be shortened: its shape and origin.
+    rect: Option<(Shape, [i32; 2])>,
+}
+
+impl Element {
+    /// Markup that paints the same between these heights. A card is as tall as the poster, and slow to clip.
+    pub fn near(&self, heights: &Range<i32>) -> String {
+        let Some((mut shape, origin)) = self.rect.clone() else { return self.markup.clone() };
+        if let Form::Rect { y, height, .. } = &mut shape.form {
+            let bottom = (*y + *height).min(heights.end + CORNER - origin[1]);
+            *y = (*y).max(heights.start - CORNER - origin[1]);
+            *height = bottom - *y;
+        }
+        markup(&shape, origin)
+    }
+}
+
 #[derive(Default)]
 pub struct Canvas {
-    pub layers: [Vec<String>; Layer::Text as usize + 1],
+    pub layers: [Vec<Element>; Layer::Text as usize + 1],
     pub height: i32,
 }
 
 impl Canvas {
+    /// From the back to the front.
+    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.layers.iter().flatten()
+    }
+
     pub fn markup(&self) -> String {
-        self.layers.concat().concat()
+        self.elements().map(|element| element.markup.as_str()).collect()
     }
 
     /// Adds a shape whose coordinates count from `origin`.
     pub fn add(&mut self, shape: &Shape, origin: [i32; 2]) {
         let layer = match (&shape.form, shape.class.split(' ').next().unwrap_or_default()) {
             (Form::Text { .. }, _) => Layer::Text,
-            (Form::Path(_), _) => Layer::Lines,
+            (Form::Path { .. }, _) => Layer::Lines,
             (_, "tl-card") => Layer::Cards,
             (_, "tl-band" | "tl-running") => Layer::Bands,
             (_, "tl-guide") => Layer::Guides,
             (_, "tl-halo") => Layer::Halos,
             _ => Layer::Boxes,
         };
-        let mut element = format!("<{}", shape.tag());
-        for (name, value) in shape.attributes() {
-            _ = write!(element, r#" {name}="{value}""#);
-        }
-        if origin != [0, 0] {
-            let [x, y] = origin;
-            _ = write!(element, r#" transform="translate({x} {y})""#);
-        }
-        match shape.content() {
-            Some(text) => _ = write!(element, ">{}</text>", escape(text)),
-            None => element.push_str("/>"),
-        }
-        self.layers[layer as usize].push(element);
+        let (top, bottom) = match &shape.form {
+            Form::Rect { y, height, .. } => (y - STROKE, y + height + STROKE),
+            Form::Path { heights, .. } => (heights.start - STROKE, heights.end + STROKE),
+            Form::Text { y, .. } => (y - ASCENT, y + DESCENT),
+        };
+        self.layers[layer as usize].push(Element {
+            markup: markup(shape, origin),
+            heights: origin[1] + top..origin[1] + bottom,
+            rect: matches!(shape.form, Form::Rect { .. }).then(|| (shape.clone(), origin)),
+        });
     }
 
     pub fn rect(&mut self, class: &[&str], bounds: [i32; 4], radius: i32) {
@@ -71,7 +102,8 @@ impl Canvas {
     /// Returns its bottom.
     pub fn paragraph(&mut self, class: &str, [x, mut y, width]: [i32; 3], text: &Text) -> i32 {
         for line in wrap(text, width) {
-            let mut element = format!(r#"<text class="{class}" x="{x}" y="{}">"#, y + 14);
+            let baseline = y + 14;
+            let mut element = format!(r#"<text class="{class}" x="{x}" y="{baseline}">"#);
             for (style, run) in &line.0 {
                 let run = escape(run);
                 _ = match style {
@@ -80,11 +112,28 @@ impl Canvas {
                     Style::Code => write!(element, r#"<tspan class="tl-mono">{run}</tspan>"#),
                 };
             }
-            self.layers[Layer::Text as usize].push(element + "</text>");
+            let heights = baseline - ASCENT..baseline + DESCENT;
+            self.layers[Layer::Text as usize].push(Element { markup: element + "</text>", heights, rect: None });
             y += PARAGRAPH_LINE;
         }
         y
     }
+}
+
+fn markup(shape: &Shape, origin: [i32; 2]) -> String {
+    let mut element = format!("<{}", shape.tag());
+    for (name, value) in shape.attributes() {
+        _ = write!(element, r#" {name}="{value}""#);
+    }
+    if origin != [0, 0] {
+        let [x, y] = origin;
+        _ = write!(element, r#" transform="translate({x} {y})""#);
+    }
+    match shape.content() {
+        Some(text) => _ = write!(element, ">{}</text>", escape(text)),
+        None => element.push_str("/>"),
+    }
+    element
 }
 
 /// Breaks at spaces and around Chinese characters, but never before closing punctuation.

@@ -4,9 +4,10 @@ mod animation;
 mod canvas;
 mod code;
 mod lanes;
+mod strips;
 
 use super::{Report, escape, palette};
-use crate::{Text, Timeline, names};
+use crate::{Style, Text, Timeline, explain, names};
 use canvas::{Canvas, PARAGRAPH_LINE};
 use code::Listing;
 use tickline_trace::{Moment, Theme};
@@ -21,7 +22,7 @@ const MAX_REMARKS: usize = 3;
 const STEP_MS: u32 = 1800;
 const LAST_STEP_MS: u32 = 3600;
 
-/// One step of an animation, as a still SVG. All of a poster's frames have the same size.
+/// A picture to rasterise. All of an animation's frames have the same size.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub svg: String,
@@ -60,24 +61,29 @@ impl<'a> Poster<'a> {
 
     /// The whole run or, given a moment, that step with its phases, sentences and queues.
     pub fn still(&self, moment: Option<Moment>) -> Frame {
-        self.frame(moment, self.sentence_lines(moment.as_slice()), 0)
+        let canvas = self.draw(moment, self.sentence_lines(moment.as_slice()));
+        self.frame(&canvas, &self.on_backdrop(&canvas, &canvas.markup()), 0)
     }
 
-    /// A frame for each callback that fits, then one for the end.
+    /// A frame for each callback that fits, then one for the end. Each is laid over those before it: after the first,
+    /// the rows of pixels that do not change are left clear.
     pub fn frames(&self) -> Vec<Frame> {
-        let moments = self.moments();
-        let lines = self.sentence_lines(&moments);
-        moments.iter().map(|&moment| self.frame(Some(moment), lines, delay_ms(moment))).collect()
+        let steps = self.steps();
+        let frame = |(index, (canvas, delay_ms)): (usize, &(Canvas, u32))| {
+            let body = match index.checked_sub(1) {
+                Some(before) => strips::changed(&steps[before].0, canvas, self.width),
+                None => self.on_backdrop(canvas, &canvas.markup()),
+            };
+            self.frame(canvas, &body, *delay_ms)
+        };
+        steps.iter().enumerate().map(frame).collect()
     }
 
     /// The same steps as one SVG that plays in a loop, inside `<img>` too. Where it cannot move, it shows the end.
     pub fn animated(&self) -> String {
-        let moments = self.moments();
-        let lines = self.sentence_lines(&moments);
-        let canvases: Vec<_> =
-            moments.iter().map(|&moment| (self.draw(Some(moment), lines), delay_ms(moment))).collect();
-        let (css, body) = animation::merge(&canvases);
-        self.document(canvases[0].0.height, &css, &body)
+        let steps = self.steps();
+        let (css, body) = animation::merge(&steps);
+        self.document(steps[0].0.height, &css, &self.on_backdrop(&steps[0].0, &body))
     }
 
     /// What the picture leaves out, as it says at its foot.
@@ -88,14 +94,21 @@ impl<'a> Poster<'a> {
         [self.listing.omission(words), run_is_cut.then_some(run)].into_iter().flatten().collect()
     }
 
-    fn moments(&self) -> Vec<Moment> {
-        (1..=self.callbacks_shown).map(Moment::at).chain([Moment::END]).collect()
+    /// Each with its delay in milliseconds.
+    fn steps(&self) -> Vec<(Canvas, u32)> {
+        let moments: Vec<_> = (1..=self.callbacks_shown).map(Moment::at).chain([Moment::END]).collect();
+        let lines = self.sentence_lines(&moments);
+        let delay_ms = |moment| if moment == Moment::END { LAST_STEP_MS } else { STEP_MS };
+        moments.iter().map(|&moment| (self.draw(Some(moment), lines), delay_ms(moment))).collect()
     }
 
-    fn frame(&self, moment: Option<Moment>, sentence_lines: i32, delay_ms: u32) -> Frame {
-        let canvas = self.draw(moment, sentence_lines);
-        let svg = self.document(canvas.height, "", &canvas.markup());
+    fn frame(&self, canvas: &Canvas, body: &str, delay_ms: u32) -> Frame {
+        let svg = self.document(canvas.height, "", body);
         Frame { svg, width: self.width as u32, height: canvas.height as u32, delay_ms }
+    }
+
+    fn on_backdrop(&self, canvas: &Canvas, body: &str) -> String {
+        format!(r#"<rect class="tl-backdrop" width="{}" height="{}"/>{body}"#, self.width, canvas.height)
     }
 
     fn document(&self, height: i32, css: &str, body: &str) -> String {
@@ -103,8 +116,7 @@ impl<'a> Poster<'a> {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" xml:lang=\"{language}\" xml:space=\"preserve\" role=\"img\" \
-             class=\"tl-poster\"><title>{}</title><desc>{}</desc><style>{}{css}</style>\
-             <rect class=\"tl-backdrop\" width=\"{width}\" height=\"{height}\"/>{body}</svg>\n",
+             class=\"tl-poster\"><title>{}</title><desc>{}</desc><style>{}{css}</style>{body}</svg>\n",
             escape(&self.report.own_words.plain("export-title")),
             escape(&self.report.verdicts[0].title),
             palette::stylesheet(self.theme),
@@ -131,7 +143,7 @@ impl<'a> Poster<'a> {
         for (index, verdict) in self.report.verdicts.iter().enumerate() {
             let accent = if index < self.report.comparison.partings.len() { "tl-parted" } else { "tl-agreed" };
             let top = y;
-            y = canvas.paragraph("", [left, y, room], &Text(vec![(crate::Style::Strong, verdict.title.clone())]));
+            y = canvas.paragraph("", [left, y, room], &Text(vec![(Style::Strong, verdict.title.clone())]));
             for paragraph in &verdict.paragraphs {
                 y = canvas.paragraph("", [left, y + 6, room], paragraph);
             }
@@ -151,15 +163,11 @@ impl<'a> Poster<'a> {
             let mut remarks = report.remarks(lane);
             // The last are those on how the run and the search ended, which matter most.
             remarks.drain(..remarks.len().saturating_sub(MAX_REMARKS));
-            remarks.extend((!trace.causes.is_empty()).then(|| crate::explain::causes(report.words, trace)));
+            remarks.extend((!trace.causes.is_empty()).then(|| explain::causes(report.words, trace)));
             lines.extend(remarks.iter().map(|remark| format!("{about}{remark}")));
         }
         for line in lines.into_iter().chain(self.omissions()) {
-            y = canvas.paragraph(
-                "tl-quiet",
-                [GAP + 2, y, self.width - 2 * GAP],
-                &Text(vec![(crate::Style::Plain, line)]),
-            );
+            y = canvas.paragraph("tl-quiet", [GAP + 2, y, self.width - 2 * GAP], &Text(vec![(Style::Plain, line)]));
         }
         let position = match moment.map(|moment| moment.callback) {
             Some(number) if number <= self.callbacks => {
@@ -171,8 +179,4 @@ impl<'a> Poster<'a> {
         canvas.label(&["tl-label tl-right tl-strong"], self.width - GAP - 2, y + 14, "Tickline".into());
         y + PARAGRAPH_LINE + GAP / 2
     }
-}
-
-fn delay_ms(moment: Moment) -> u32 {
-    if moment == Moment::END { LAST_STEP_MS } else { STEP_MS }
 }
