@@ -13,9 +13,14 @@ pub fn runtime(runtime: Runtime) -> String {
     }
 }
 
-/// A lane's heading, and its name in sentences. Chromium is "Browser", as it stands for browsers by default.
+/// A lane's heading. Chromium is "Browser", as it stands for browsers by default.
 pub fn lane(words: &Words, of: Runtime) -> String {
     if of == Runtime::Chromium { words.plain("lane-browser") } else { runtime(of) }
+}
+
+/// The same inside a sentence: "the browser", "Node 10".
+pub(crate) fn in_sentence(words: &Words, of: Runtime) -> String {
+    if of == Runtime::Chromium { words.plain("lane-the-browser") } else { runtime(of) }
 }
 
 /// For the badges that mark each lane's place in the editor: "B", "F", "10".

@@ -42,7 +42,7 @@ fn the_odd_lane_is_named_with_its_step_and_its_matching_order() {
         other: 0,
         reason: Reason::Drain { runtime: Node10, queue: Queue::Timers },
         sure: true,
-        matching: Some(Matching { lane: 1, order: 1, like: 0 }),
+        matching: Some(Matching { lane: 1, order: 1 }),
     };
     assert_eq!(comparison, Comparison { reference: 0, partings: vec![parting] });
     for expected in ["They part at output line 2", "Node 10 can also print", "timer calls on lines 1 and 2"] {
@@ -74,7 +74,7 @@ fn await_steps() {
 fn module_kind() {
     let source =
         "export {}; process.nextTick(() => console.log('tick')); Promise.resolve().then(() => console.log('p'))";
-    check(source, [Node10, Node26], 0, Reason::ModuleKind { module: Node26, common: Node10 });
+    check(source, [Node10, Node26], 0, Reason::ModuleKind { module: Node26 });
 }
 
 #[test]
@@ -190,8 +190,9 @@ fn a_cancellation_that_comes_too_late_is_traced_to_the_drain_rule() {
 fn a_drain_that_a_throw_skips_is_not_blamed_on_the_drain_rule() {
     let source = "process.on('uncaughtException', () => {}); process.nextTick(() => console.log('tick'))
         setImmediate(() => console.log('immediate')); throw 1";
-    let (comparison, text) = compare(source, &[(Node8, 0), (Node26, 0)]);
-    assert!(comparison.partings.iter().all(|parting| !parting.sure), "{text}");
+    for runtime in [Node8, Node10] {
+        check(source, [runtime, Node26], 0, Reason::ThrowSkipsDrain { runtime });
+    }
 }
 
 #[test]
@@ -199,4 +200,55 @@ fn for_await_is_slower_by_its_await_steps() {
     let source = "(async () => { for await (const x of ['item']) console.log(x) })()
         Promise.resolve().then(() => {}).then(() => console.log('second step'))";
     check(source, [Node10, Node26], 0, Reason::AwaitWraps { runtime: Node10 });
+    let source =
+        "async function* items() { yield 'item' } (async () => { for await (const x of items()) console.log(x) })()
+        Promise.resolve().then(() => {}).then(() => console.log('second step'))";
+    check(source, [Node10, Node26], 0, Reason::AwaitWraps { runtime: Node10 });
+}
+
+/// For a reason that the traces only suggest.
+#[track_caller]
+fn check_likely(source: &str, [one, other]: [Runtime; 2], reason: Reason) {
+    for shown in [[(one, 0), (other, 0)], [(other, 0), (one, 0)]] {
+        let (comparison, text) = compare(source, &shown);
+        assert_eq!((&comparison.partings[0].reason, comparison.partings[0].sure), (&reason, false), "{text}");
+    }
+}
+
+#[test]
+fn the_web_apis_that_node_serves_in_its_own_way() {
+    let source = "const signal = AbortSignal.timeout(0); setTimeout(() => {}, 50)
+        for (const n of [1, 2]) signal.addEventListener('abort', () => { console.log(n); queueMicrotask(() => console.log('m')) })";
+    check(source, [Chromium, Node26], 1, Reason::ListenersTogether { runtime: Node26 });
+    let source =
+        "const { port1, port2 } = new MessageChannel(); port1.addEventListener('message', () => console.log('got'))
+        port2.postMessage(1); setTimeout(() => { port1.start(); console.log('started') }, 50)";
+    check(source, [Chromium, Node26], 0, Reason::PortStarts { runtime: Node26 });
+    let source = "const a = new MessageChannel(), b = new MessageChannel()
+        a.port1.onmessage = b.port1.onmessage = (event) => console.log(event.data)
+        b.port2.postMessage('b'); a.port2.postMessage('a')";
+    check(source, [Chromium, Node26], 0, Reason::PortOrder { runtime: Node26 });
+    let source =
+        "fetch('data:,7').then((reply) => reply.text()).then(console.log); setTimeout(() => console.log('timer'))";
+    check_likely(source, [Chromium, Node26], Reason::ReplyTask { runtime: Chromium });
+}
+
+#[test]
+fn what_old_node_does_after_a_throw() {
+    let source = "let runs = 0; process.on('uncaughtException', (text) => console.log(text))
+        const id = setInterval(() => { if (++runs == 2) clearInterval(id); throw 'thrown' }, 10)";
+    check_likely(source, [Node10, Node26], Reason::ThrowEndsInterval { runtime: Node10 });
+    check("await null; throw new Error('no')", [Node10, Node26], 0, Reason::RejectionPolicy);
+}
+
+#[test]
+fn a_shutdown_completes_in_another_phase() {
+    let source =
+        "const net = require('net'), server = net.createServer((socket) => { socket.resume(); server.close() })
+        server.listen(0, () => {
+          const client = net.connect(server.address().port, () => setTimeout(setImmediate, 40, () => {
+            require('fs').stat('/', () => console.log('poll')); client.end(() => console.log('shutdown'))
+          }))
+        })";
+    check_likely(source, [Node10, Node26], Reason::PendingPhase { runtime: Node26 });
 }

@@ -47,6 +47,16 @@ fn the_script_is_a_task_and_a_timer_waits_outside_the_queues() {
 }
 
 #[test]
+fn a_note_or_a_step_calls_the_lane_what_its_heading_does() {
+    let lane = play("setImmediate(() => {})", Runtime::Chromium);
+    let notes = Language::ALL.map(|language| {
+        explain::note(&Words::built_in(language), Runtime::Chromium, &lane.trace().notes[0]).to_string()
+    });
+    assert!(notes[0].starts_with("The browser has no") && notes[1].starts_with("浏览器没有"), "{notes:?}");
+    check("throw 1", Runtime::Chromium, &["The browser itself reports"]);
+}
+
+#[test]
 fn a_returned_promise_costs_two_steps() {
     let source = "Promise.resolve().then(() => Promise.resolve()).then(() => {})";
     for runtime in [Runtime::Chromium, Runtime::Node10] {

@@ -1,7 +1,8 @@
 //! The panel that says where the lanes part and why, or that they agree.
 
+use super::capitalised;
 use super::reference::{self as see, Reference};
-use crate::{Style, Text, Words, names};
+use crate::{Text, Words, names};
 use tickline_trace::{
     Comparison, DelayRule, End, LaneOrders, Parting, Queue, Reason, RejectionPolicy, Runtime, first_difference,
 };
@@ -50,7 +51,7 @@ fn agreement(words: &Words, lanes: &[LaneOrders], usual_title: &str) -> Verdict 
     let racing: Vec<String> = lanes
         .iter()
         .filter(|lane| lane.all.len() > 1)
-        .map(|lane| name_in_sentence(words, lane.shown.trace().runtime))
+        .map(|lane| names::in_sentence(words, lane.shown.trace().runtime))
         .collect();
     let body = match title {
         _ if !racing.is_empty() => "agree-but-races",
@@ -81,24 +82,6 @@ fn shared_cause(words: &Words, lanes: &[LaneOrders]) -> Option<Text> {
     causes.all(|cause| cause == first).then_some(first)
 }
 
-/// "the browser", "Node 10".
-fn name_in_sentence(words: &Words, runtime: Runtime) -> String {
-    if runtime == Runtime::Chromium { words.plain("lane-the-browser") } else { names::runtime(runtime) }
-}
-
-/// Any sentence of a message may open with "the browser".
-fn capitalised(mut text: Text) -> Text {
-    for (index, (_, run)) in text.0.iter_mut().enumerate().filter(|(_, (style, _))| *style == Style::Plain) {
-        let starts: Vec<_> = run.match_indices(". ").map(|(at, _)| at + 2).chain((index == 0).then_some(0)).collect();
-        for start in starts {
-            if let Some(letter) = run.get_mut(start..=start) {
-                letter.make_ascii_uppercase();
-            }
-        }
-    }
-    text
-}
-
 fn parting(words: &Words, lanes: &[LaneOrders], parting: &Parting, first: bool) -> Verdict {
     let runtime = |lane: usize| lanes[lane].shown.trace().runtime;
     let pair = [runtime(parting.lane), runtime(parting.other)];
@@ -108,7 +91,7 @@ fn parting(words: &Words, lanes: &[LaneOrders], parting: &Parting, first: bool) 
         let other = pair[usize::from(subject == pair[0])];
         // "Browser" would not tell two browsers apart.
         let [subject, other] = [subject, other].map(|one| {
-            if pair.contains(&Runtime::Firefox) { names::runtime(one) } else { name_in_sentence(words, one) }
+            if pair.contains(&Runtime::Firefox) { names::runtime(one) } else { names::in_sentence(words, one) }
         });
         let line = parting.line + 1;
         capitalised(words.text(id, &[("runtime", &subject), ("other", &other), ("name", &name), ("line", &line)]))
@@ -148,7 +131,7 @@ fn rule(reason: &Reason, odd: Runtime) -> (&'static str, Runtime, Option<Referen
         Reason::AwaitWraps { runtime } => ("part-await-wraps", runtime, Some(see::OLD_AWAIT)),
         Reason::ResolveCopies { runtime } => ("part-resolve-copies", runtime, Some(see::OLD_AWAIT)),
         Reason::PromiseSteps { runtime } => ("part-promise-steps", runtime, Some(see::THENABLE)),
-        Reason::ModuleKind { module, .. } => ("part-module-kind", module, Some(see::TICKS_AND_MICROTASKS)),
+        Reason::ModuleKind { module } => ("part-module-kind", module, Some(see::TICKS_AND_MICROTASKS)),
         Reason::AbsentApi { runtime, .. } => ("part-absent-api", runtime, None),
         Reason::RejectionPolicy => ("part-rejection", odd, Some(see::NODE_REJECTION)),
         Reason::Crash { runtime } => ("part-crash", runtime, Some(see::UNCAUGHT)),
@@ -162,6 +145,13 @@ fn rule(reason: &Reason, odd: Runtime) -> (&'static str, Runtime, Option<Referen
         Reason::Delay { runtime, rule: DelayRule::NestingClamp } => ("part-clamp", runtime, Some(see::BROWSER_TIMERS)),
         Reason::NeverRuns { runtime } => ("part-never-runs", runtime, None),
         Reason::RejectionJumps { runtime } => ("part-rejection-jumps", runtime, None),
+        Reason::ThrowSkipsDrain { runtime } => ("part-throw-skips-drain", runtime, None),
+        Reason::ThrowEndsInterval { runtime } => ("part-throw-ends-interval", runtime, None),
+        Reason::ListenersTogether { runtime } => ("part-listeners", runtime, Some(see::CHECKPOINT)),
+        Reason::PortStarts { runtime } => ("part-port-starts", runtime, Some(see::MESSAGES)),
+        Reason::PortOrder { runtime } => ("part-port-order", runtime, Some(see::MESSAGES)),
+        Reason::ReplyTask { runtime } => ("part-reply-task", runtime, None),
+        Reason::PendingPhase { runtime } => ("part-pending-phase", runtime, Some(see::NODE_LOOP)),
         Reason::TimerOrder => ("part-timer-order", odd, Some(see::BROWSER_TIMERS)),
         Reason::TaskOrder => ("part-task-order", odd, None),
         Reason::IoTurns => ("part-io-turns", odd, Some(see::NODE_LOOP)),

@@ -1,5 +1,6 @@
 //! Words for the causes of an order, a lane's notes and end, and refusals.
 
+use super::capitalised;
 use crate::names::{self, whole};
 use crate::{Text, Words};
 use tickline_trace::{
@@ -59,11 +60,11 @@ pub fn note(words: &Words, runtime: Runtime, note: &Note) -> Text {
         NoteKind::Random => ("note-random", "", 0),
         NoteKind::CallDepth => ("note-call-depth", "", 0),
     };
-    let (runtime, line) = (names::runtime(runtime), line_of(note.span));
-    words.text(
+    let (runtime, line) = (names::in_sentence(words, runtime), line_of(note.span));
+    capitalised(words.text(
         id,
         &[("runtime", &runtime), ("name", &name), ("ms", &ms), ("line", &line), ("depth", &limits::CALL_DEPTH)],
-    )
+    ))
 }
 
 /// How a run ended.

@@ -1,7 +1,7 @@
 //! What has just happened in a lane, and why.
 
-use super::Sentence;
 use super::reference::{self as see, Reference};
+use super::{Sentence, capitalised};
 use crate::names::{self, whole};
 use crate::{Text, Words};
 use tickline_trace::{
@@ -60,18 +60,18 @@ impl Step<'_> {
     fn say(&self, message: &str) -> Text {
         let (delay, due) = self.job.timer.map_or((0, 0), |timer| (whole(timer.delay_ms), whole(timer.due_ms)));
         let blocker = self.blocker().map(|job| names::chip(self.lane, job)).unwrap_or_default();
-        self.words.text(
+        capitalised(self.words.text(
             message,
             &[
                 ("job", &names::chip(self.lane, self.id)),
-                ("runtime", &names::lane(self.words, self.runtime)),
+                ("runtime", &names::in_sentence(self.words, self.runtime)),
                 ("queue", &self.words.plain(names::queue_messages(self.job.queue).0)),
                 ("delay", &delay),
                 ("due", &due),
                 ("now", &whole(self.start_ms())),
                 ("blocker", &blocker),
             ],
-        )
+        ))
     }
 
     fn start_ms(&self) -> f64 {

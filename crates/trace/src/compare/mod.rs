@@ -2,6 +2,7 @@
 
 mod overtaking;
 mod reason;
+mod rules;
 
 pub use reason::Reason;
 
@@ -38,12 +39,11 @@ pub struct Parting {
     pub matching: Option<Matching>,
 }
 
-/// Another order of `lane`, by its index in [`LaneOrders::all`], that prints just what lane `like` shows.
+/// Another order of `lane`, by its index in [`LaneOrders::all`], that prints just what the parting's other lane shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Matching {
     pub lane: usize,
     pub order: usize,
-    pub like: usize,
 }
 
 /// The first console line at which two runs differ, from 0.
@@ -102,11 +102,11 @@ impl Parting {
     }
 
     fn new(lanes: &[LaneOrders], lane: usize, other: usize, line: usize) -> Self {
-        let (reason, sure) = reason::find([&lanes[lane], &lanes[other]], line);
+        let (reason, sure) = rules::find([&lanes[lane], &lanes[other]], line);
         let printer = if line < lanes[lane].shown.trace().console.len() { lane } else { other };
         let matching = [(lane, other), (other, lane)].into_iter().find_map(|(lane, like)| {
             let order = lanes[lane].all.iter().position(|order| order.console == lanes[like].shown.trace().console)?;
-            Some(Matching { lane, order, like })
+            Some(Matching { lane, order })
         });
         Self { line, callback: lanes[printer].shown.moment_of_line(line).callback, lane, other, reason, sure, matching }
     }

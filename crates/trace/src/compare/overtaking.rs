@@ -2,6 +2,7 @@
 
 use super::Reason;
 use crate::{AwaitSteps, Drain, JobId, JobKind, Loaded, Playback, Queue, Runtime};
+use std::iter::successors;
 
 /// One callback's job in each of the two lanes.
 type Twins = [JobId; 2];
@@ -13,10 +14,24 @@ pub(super) struct Overtaking<'a> {
     winners: [Twins; 2],
 }
 
+/// The same callback in the `other` lane.
+pub(super) fn twin(lane: &Playback, job: JobId, other: &Playback) -> Option<JobId> {
+    other.job_with_key(lane.key(job))
+}
+
+/// The job in which `other` prints, here or later, what `lane` prints on this line.
+pub(super) fn prints_later(lane: &Playback, line: usize, other: &Playback) -> Option<JobId> {
+    let (printed, console) = (lane.trace().console.get(line)?, &other.trace().console);
+    let is_same = |&later: &usize| console[later] == *printed && other.span_of_line(later) == lane.span_of_line(line);
+    other.job_of_line((line..console.len()).find(is_same)?)
+}
+
+fn pair(side: usize, own: JobId, other: JobId) -> Twins {
+    if side == 0 { [own, other] } else { [other, own] }
+}
+
 fn twins(lanes: [&Playback; 2], side: usize, job: JobId) -> Option<Twins> {
-    let mut twins = [job; 2];
-    twins[1 - side] = lanes[1 - side].job_with_key(lanes[side].key(job))?;
-    Some(twins)
+    Some(pair(side, job, twin(lanes[side], job, lanes[1 - side])?))
 }
 
 impl<'a> Overtaking<'a> {
@@ -30,17 +45,9 @@ impl<'a> Overtaking<'a> {
         let printer = |side: usize| {
             let (lane, other) = (lanes[side], lanes[1 - side]);
             let job = lane.job_of_line(line)?;
-            // Runtimes make their hidden steps in different ways, so one that prints is known by what it prints.
-            if !lane.job(job).kind.is_hidden_step() {
-                return twins(lanes, side, job);
-            }
-            let is_same = |&later: &usize| {
-                other.trace().console[later] == lane.trace().console[line]
-                    && other.span_of_line(later) == lane.span_of_line(line)
-            };
-            let mut twins = [job; 2];
-            twins[1 - side] = other.job_of_line((line..other.trace().console.len()).find(is_same)?)?;
-            Some(twins)
+            // Runtimes make their hidden steps, and some callbacks, in different ways. Those are known by what they print.
+            let by_key = twin(lane, job, other).filter(|_| !lane.job(job).kind.is_hidden_step());
+            Some(pair(side, job, by_key.or_else(|| prints_later(lane, line, other))?))
         };
         Self::new(lanes, [printer(0)?, printer(1)?])
     }
@@ -102,8 +109,12 @@ impl<'a> Overtaking<'a> {
             self = earlier;
         }
         let either = |rule: fn(&Self, usize) -> Option<Reason>| rule(&self, 0).or_else(|| rule(&self, 1));
-        if let Some(reason) = either(Self::drain).or_else(|| either(Self::module_kind)).or_else(|| self.extra_steps()) {
+        let proven = [Self::drain, Self::skipped_drain, Self::module_kind, Self::ports].into_iter().find_map(either);
+        if let Some(reason) = proven.or_else(|| self.extra_steps()) {
             return (reason, true);
+        }
+        if let Some(reason) = either(Self::other_source) {
+            return (reason, false);
         }
         let jobs = self.winners.map(|callback| self.lanes[0].job(callback[0]));
         if jobs.iter().any(|job| job.queue.is_drained()) {
@@ -123,20 +134,68 @@ impl<'a> Overtaking<'a> {
         [side, 1 - side].map(|callback| self.lanes[side].job(self.winners[callback][side]).queue)
     }
 
-    fn drain(&self, side: usize) -> Option<Reason> {
-        let [runtime, other] = [side, 1 - side].map(|side| self.lanes[side].trace().runtime);
+    /// The winner is a callback of the loop's that started while ticks or microtasks waited, and the loser is one of
+    /// those or follows from them. Says whether the callback before it came from the same queue.
+    fn jumps_the_drain(&self, side: usize) -> Option<bool> {
         let [queue, overtaken] = self.queues(side);
         let lane = self.lanes[side];
         let start = lane.job(self.winners[side][side]).left?;
         let before = lane.job_at(lane.moment_of(start).callback - 1)?;
         let waited = [Queue::Ticks, Queue::Microtasks].iter().any(|&queue| lane.queue(queue, start, 0).count > 0);
-        (runtime.drain() == Drain::AfterBatch
-            && other.drain() == Drain::AfterEach
-            && matches!(queue, Queue::Timers | Queue::Immediates)
-            && lane.job(before).queue == queue
-            && overtaken.is_drained()
-            && waited)
-            .then_some(Reason::Drain { runtime, queue })
+        (!queue.is_drained() && queue != Queue::Script && overtaken.is_drained() && waited)
+            .then(|| lane.job(before).queue == queue && matches!(queue, Queue::Timers | Queue::Immediates))
+    }
+
+    fn runtimes(&self, side: usize) -> [Runtime; 2] {
+        [side, 1 - side].map(|side| self.lanes[side].trace().runtime)
+    }
+
+    fn drain(&self, side: usize) -> Option<Reason> {
+        let [runtime, other] = self.runtimes(side);
+        (runtime.drain() == Drain::AfterBatch && other.drain() == Drain::AfterEach && self.jumps_the_drain(side)?)
+            .then_some(Reason::Drain { runtime, queue: self.queues(side)[0] })
+    }
+
+    /// Outside a batch, only an exception makes Node go on without a drain.
+    fn skipped_drain(&self, side: usize) -> Option<Reason> {
+        let (runtime, is_in_batch) = (self.runtimes(side)[0], self.jumps_the_drain(side)?);
+        (runtime.is_node() && !(is_in_batch && runtime.drain() == Drain::AfterBatch))
+            .then_some(Reason::ThrowSkipsDrain { runtime })
+    }
+
+    /// A message wins in Node, and loses in a browser.
+    fn ports(&self, side: usize) -> Option<Reason> {
+        let ([runtime, other], browser) = (self.runtimes(side), self.lanes[1 - side]);
+        let [message, rival] = [side, 1 - side].map(|callback| self.winners[callback][1 - side]);
+        let details = browser.job(message);
+        if !runtime.is_node() || other.is_node() || details.kind != JobKind::Message {
+            return None;
+        }
+        // The browser queued it at another call than the one that posted it, so its port had not been started.
+        if browser.span_of_event(details.created) != details.site {
+            return (details.created_by == Some(rival)).then_some(Reason::PortStarts { runtime });
+        }
+        (browser.job(rival).kind == JobKind::Message).then_some(Reason::PortOrder { runtime })
+    }
+
+    /// The loop's callback whose drain runs `callback` in one lane.
+    fn source(&self, side: usize, callback: Twins) -> Option<JobId> {
+        let lane = self.lanes[side];
+        successors(Some(callback[side]), |&job| lane.job(job).trigger()).find(|&job| !lane.job(job).queue.is_drained())
+    }
+
+    /// The loop gets to one of the two callbacks in a different way in each lane.
+    fn other_source(&self, side: usize) -> Option<Reason> {
+        let [lane, other] = [side, 1 - side].map(|side| self.lanes[side]);
+        let [runtime, other_runtime] = self.runtimes(side);
+        let sources = |callback: Twins| self.source(side, callback).zip(self.source(1 - side, callback));
+        let (own, others) = sources(self.winners[1 - side])?;
+        if lane.job(own).kind == JobKind::Network && other_runtime.is_node() {
+            return (lane.name_of(own) != other.name_of(others)).then_some(Reason::ReplyTask { runtime });
+        }
+        let (own, others) = sources(self.winners[side])?;
+        ([lane.job(own).queue, other.job(others).queue] == [Queue::Pending, Queue::Poll])
+            .then_some(Reason::PendingPhase { runtime })
     }
 
     fn rejection_jumps(&self, side: usize) -> Option<Reason> {
@@ -151,7 +210,7 @@ impl<'a> Overtaking<'a> {
             && common.loaded == Loaded::CommonJs
             && self.queues(side) == [Queue::Microtasks, Queue::Ticks]
             && self.lanes[side].job(self.winners[1 - side][side]).created_by == self.lanes[side].job_at(1))
-        .then_some(Reason::ModuleKind { module: module.runtime, common: common.runtime })
+        .then_some(Reason::ModuleKind { module: module.runtime })
     }
 
     fn extra_steps(&self) -> Option<Reason> {
@@ -164,7 +223,7 @@ impl<'a> Overtaking<'a> {
             self.origin(side, loser).1.saturating_sub(self.origin(1 - side, loser).1)
         };
         let slow = (0..2).find(|&side| handicap(side) > handicap(1 - side))?;
-        let [runtime, fast] = [slow, 1 - slow].map(|side| self.lanes[side].trace().runtime);
+        let [runtime, fast] = self.runtimes(slow);
         Some(match (runtime.await_steps(), fast.await_steps()) {
             (AwaitSteps::Wrap | AwaitSteps::WrapAndCopy, AwaitSteps::Direct) => Reason::AwaitWraps { runtime },
             (AwaitSteps::Wrap | AwaitSteps::Direct, AwaitSteps::WrapAndCopy) => Reason::ResolveCopies { runtime: fast },

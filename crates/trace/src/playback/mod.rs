@@ -69,7 +69,6 @@ pub struct State<'a> {
     /// The code to light in the editor.
     pub span: Option<Span>,
     pub phase: Option<Phase>,
-    pub time_ms: f64,
     /// How many console lines have been printed.
     pub printed: usize,
 }
@@ -187,7 +186,12 @@ impl Playback {
 
     /// The call that printed a console line.
     pub fn span_of_line(&self, line: usize) -> Option<Span> {
-        self.stack_of(*self.prints.get(line)?).last().map(|frame| frame.span)
+        self.span_of_event(*self.prints.get(line)?)
+    }
+
+    /// The call that was under way at an event.
+    pub(crate) fn span_of_event(&self, event: EventId) -> Option<Span> {
+        self.stack_of(event).last().map(|frame| frame.span)
     }
 
     /// Whether the runtime itself printed a console line, to report an error or a warning.
@@ -216,7 +220,6 @@ impl Playback {
             _ => run.job,
         };
         let site = Some(self.job(subject)).filter(|job| job.queue != Queue::Script).and_then(|job| job.site);
-        let clock = self.event(event.unwrap_or(run.start));
         State {
             stage: Stage::Playing,
             callback: moment.callback,
@@ -225,8 +228,7 @@ impl Playback {
             running,
             stack,
             span: stack.last().map(|frame| frame.span).or(site),
-            phase: Some(clock.phase),
-            time_ms: clock.time_ms,
+            phase: Some(self.event(event.unwrap_or(run.start)).phase),
             printed: self.printed_after(played),
         }
     }
@@ -245,7 +247,6 @@ impl Playback {
             stack: &[],
             span: None,
             phase: None,
-            time_ms: self.trace.events[..played].last().map_or(0.0, |event| event.time_ms),
             printed: self.printed_after(played as u32),
         }
     }
