@@ -198,7 +198,10 @@ fn pattern(call: &Call, index: usize) -> Result<Vec<u8>> {
 
 fn repeated(call: &Call, index: usize, length: usize) -> Result<Vec<u8>> {
     call.host.reserve(length)?;
-    Ok(pattern(call, index)?.into_iter().cycle().chain(std::iter::repeat(0)).take(length).collect())
+    let pattern = pattern(call, index)?;
+    let mut bytes = pattern.repeat(length.div_ceil(pattern.len().max(1)));
+    bytes.resize(length, 0);
+    Ok(bytes)
 }
 
 fn find(call: &Call) -> Result<Option<usize>> {

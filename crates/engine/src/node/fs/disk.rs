@@ -99,7 +99,7 @@ impl Disk {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
         let after = self.entries.range(prefix.clone()..).map(|(name, _)| name);
         let below = after.take_while(|name| name.starts_with(&prefix)).filter(|name| *name != "/");
-        below.inspect(|name| self.bill.fuel.update(|fuel| fuel + 8 + name.len() as u64 / 16)).cloned().collect()
+        below.inspect(|name| self.bill.fuel.update(|fuel| fuel + 16 + name.len() as u64 / 16)).cloned().collect()
     }
 
     pub(super) fn list(&self, folder: &str) -> Attempt<Vec<(String, Entry)>> {
