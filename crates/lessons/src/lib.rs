@@ -9,8 +9,7 @@ pub mod syllabus;
 use serde::{Deserialize, Serialize};
 use tickline_trace::{Language, Runtime};
 
-/// The lesson that a first visit opens: the Node 11 change.
-pub const DEFAULT_LESSON: &str = "timers-and-promises";
+/// The snippet that a first visit opens: the Node 11 change.
 pub const DEFAULT_SNIPPET: &str = include_str!("../snippets/timers-and-promises.js");
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! Reads `lessons.toml`, the snippets and the message files from this crate's folder.
 
 use crate::{Group, Lesson};
-use anyhow::{Context, Result, anyhow, ensure};
-use fluent_bundle::{FluentBundle, FluentResource};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};
+use tickline_draw::{Style, Words};
 use tickline_trace::{Language, Phase, Runtime};
 
 #[derive(Debug, Deserialize)]
@@ -55,19 +55,19 @@ impl Syllabus {
 
     /// Fails if `language` lacks a message.
     pub fn groups(&self, language: Language) -> Result<Vec<Group>> {
-        let messages = Messages::load(language)?;
+        let words = Words::new(language, &read(&format!("messages/{}.ftl", language.id()))?);
         let lesson = |entry: &Entry| {
             Ok(Lesson {
                 id: entry.id().to_owned(),
-                title: messages.get(entry.id(), None)?,
-                text: messages.get(entry.id(), Some("text"))?,
+                title: message(&words, entry.id())?,
+                text: message(&words, &format!("{}-text", entry.id()))?,
                 source: entry.source()?,
                 lanes: entry.lanes.clone(),
             })
         };
         let group = |entries: &[Entry]| {
             Ok(Group {
-                title: messages.get(&format!("group-{}", entries[0].group), None)?,
+                title: message(&words, &format!("group-{}", entries[0].group))?,
                 lessons: entries.iter().map(lesson).collect::<Result<_>>()?,
             })
         };
@@ -86,28 +86,12 @@ impl Entry {
     }
 }
 
-struct Messages(FluentBundle<FluentResource>);
-
-impl Messages {
-    fn load(language: Language) -> Result<Self> {
-        let file = format!("messages/{}.ftl", language.id());
-        let resource = FluentResource::try_new(read(&file)?).map_err(|(_, errors)| anyhow!("{file}: {errors:?}"))?;
-        let mut bundle = FluentBundle::new(vec![language.tag().parse()?]);
-        bundle.add_resource(resource).map_err(|errors| anyhow!("{file}: {errors:?}"))?;
-        Ok(Self(bundle))
-    }
-
-    fn get(&self, id: &str, attribute: Option<&str>) -> Result<String> {
-        let pattern = self.0.get_message(id).and_then(|message| match attribute {
-            Some(name) => message.get_attribute(name).map(|attribute| attribute.value()),
-            None => message.value(),
-        });
-        let pattern = pattern.with_context(|| format!("{id} has no {}", attribute.unwrap_or("title")))?;
-        let mut errors = Vec::new();
-        let text = self.0.format_pattern(pattern, None, &mut errors);
-        ensure!(errors.is_empty(), "{id}: {errors:?}");
-        Ok(text.into_owned())
-    }
+/// With its code between backticks.
+fn message(words: &Words, id: &str) -> Result<String> {
+    let runs = words.text(id, &[]).0.into_iter();
+    let text: String = runs.map(|(style, run)| if style == Style::Code { format!("`{run}`") } else { run }).collect();
+    ensure!(text != id, "{id} is missing");
+    Ok(text)
 }
 
 fn read(file: &str) -> Result<String> {

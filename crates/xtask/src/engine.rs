@@ -1,15 +1,10 @@
 //! The engine's answer, through `tickline run --json`, and whether it is what a real runtime printed.
 
-use crate::{
-    case::Snippet,
-    process::Run,
-    workspace::{Metadata, cargo},
-};
+use crate::{case::Snippet, process::Run, workspace::build_cli};
 use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use serde::Deserialize;
 use std::{
-    env::consts::EXE_SUFFIX,
     fmt,
     path::{Path, PathBuf},
     process::Command,
@@ -22,7 +17,7 @@ use tickline_trace::{Line, Runtime};
 const ANSWER_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct Engine {
-    pub cli: PathBuf,
+    cli: PathBuf,
 }
 
 impl Engine {
@@ -31,8 +26,7 @@ impl Engine {
         if let Some(cli) = cli {
             return Ok(Self { cli: which::which(cli).with_context(|| format!("{} is no program", cli.display()))? });
         }
-        cargo().args(["build", "--package", "tickline"]).run()?;
-        Ok(Self { cli: Metadata::members()?.target_directory.join(format!("debug/tickline{EXE_SUFFIX}")) })
+        Ok(Self { cli: build_cli(false)? })
     }
 
     pub fn ask(&self, snippet: &Snippet, runtime: Runtime) -> Result<Answer> {

@@ -4,6 +4,7 @@ use crate::process::Run;
 use anyhow::Result;
 use serde::Deserialize;
 use std::{
+    env::consts::EXE_SUFFIX,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -19,6 +20,13 @@ pub fn cargo() -> Command {
     let mut command = Command::new("cargo");
     command.current_dir(root());
     command
+}
+
+/// Builds the `tickline` command, and gives its path.
+pub fn build_cli(is_release: bool) -> Result<PathBuf> {
+    cargo().args(["build", "--package", "tickline"]).args(is_release.then_some("--release")).run()?;
+    let folder = Metadata::members()?.target_directory.join(if is_release { "release" } else { "debug" });
+    Ok(folder.join(format!("tickline{EXE_SUFFIX}")))
 }
 
 #[derive(Deserialize)]

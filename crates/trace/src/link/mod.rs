@@ -3,7 +3,7 @@
 mod base62;
 mod v1;
 
-use crate::{Choices, Cursor, Runtime, SourceKind};
+use crate::{Choices, Cursor, Language, Runtime, SourceKind, Theme};
 
 /// The most lanes that a link, a page or a picture holds.
 pub const MAX_LANES: usize = Runtime::ALL.len();
@@ -89,61 +89,5 @@ impl Link {
     /// The address that opens this link on the page at `page`. Any fragment of `page` is replaced.
     pub fn url(&self, page: &str) -> Result<String, LinkError> {
         Ok([page.split('#').next().unwrap_or(page), "#", &self.encode()?].concat())
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Language {
-    #[default]
-    English,
-    /// Simplified.
-    Chinese,
-}
-
-impl Language {
-    pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
-
-    /// The name in attributes, the CLI and the message folders.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::English => "en",
-            Self::Chinese => "zh",
-        }
-    }
-
-    /// The value for a `lang` attribute.
-    pub fn tag(self) -> &'static str {
-        match self {
-            Self::English => "en",
-            Self::Chinese => "zh-CN",
-        }
-    }
-
-    /// Reads `zh`, `zh-CN`, `en_US.UTF-8` and the like.
-    pub fn from_tag(tag: &str) -> Option<Self> {
-        let primary = &tag[..tag.bytes().take_while(u8::is_ascii_alphabetic).count()];
-        Self::ALL.into_iter().find(|language| language.id().eq_ignore_ascii_case(primary))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Theme {
-    #[default]
-    Light,
-    Dark,
-}
-
-impl Theme {
-    pub const ALL: [Self; 2] = [Self::Light, Self::Dark];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Light => "light",
-            Self::Dark => "dark",
-        }
-    }
-
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|theme| theme.id() == id)
     }
 }

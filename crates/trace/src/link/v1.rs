@@ -1,9 +1,9 @@
 //! Version 1 of the link format. Published links depend on every detail here: to change one, add a version.
 
 use super::base62::{self, BLOCK_BYTES, BLOCK_DIGITS};
-use super::{LaneChoice, Language, Link, LinkError, MAX_LANES, Theme};
+use super::{LaneChoice, Link, LinkError, MAX_LANES};
 use crate::limits::SOURCE_BYTES;
-use crate::{Cursor, Departure, Race, Runtime, SourceKind, StepMode};
+use crate::{Cursor, Departure, Language, Race, Runtime, SourceKind, StepMode, Theme};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
@@ -75,8 +75,12 @@ pub fn encode(link: &Link) -> Result<String, LinkError> {
     }
     check_lane_count(link.lanes.len())?;
     plain.extend(link.source.as_bytes());
-    let stream = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 9);
-    Ok(base62::encode(&[&(stream.len() as u32).to_le_bytes()[..LENGTH_BYTES], &stream].concat()))
+    Ok(seal(&plain))
+}
+
+fn seal(plain: &[u8]) -> String {
+    let stream = miniz_oxide::deflate::compress_to_vec_zlib(plain, 9);
+    base62::encode(&[&(stream.len() as u32).to_le_bytes()[..LENGTH_BYTES], &stream].concat())
 }
 
 pub fn decode(payload: &str) -> Result<Link, LinkError> {
@@ -139,11 +143,6 @@ fn inflate(payload: &[u8]) -> Result<Vec<u8>, LinkError> {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-
-    fn seal(plain: &[u8]) -> String {
-        let stream = miniz_oxide::deflate::compress_to_vec_zlib(plain, 1);
-        base62::encode(&[&(stream.len() as u32).to_le_bytes()[..LENGTH_BYTES], &stream].concat())
-    }
 
     #[test]
     fn a_bomb_is_refused_at_the_limit() {

@@ -1,13 +1,8 @@
 //! The `tickline` command, from start to exit, beside one run of the same file by real Node.
 
-use crate::{
-    case::Snippet,
-    process::Run,
-    record, tools,
-    workspace::{Metadata, cargo},
-};
+use crate::{case::Snippet, record, tools, workspace::build_cli};
 use anyhow::Result;
-use std::{env::consts::EXE_SUFFIX, process::Command, time::Instant};
+use std::{process::Command, time::Instant};
 use tickline_trace::Runtime;
 
 const ROUNDS: usize = 3;
@@ -24,8 +19,7 @@ const COMMANDS: [(&str, &[&str]); 8] = [
 ];
 
 pub fn rows() -> Result<Vec<String>> {
-    cargo().args(["build", "--release", "--package", "tickline"]).run()?;
-    let cli = Metadata::members()?.target_directory.join(format!("release/tickline{EXE_SUFFIX}"));
+    let cli = build_cli(true)?;
     let node = tools::runtime(Runtime::Node26)?;
     let time_node = |snippet: &Snippet| quickest(Command::new(&node), snippet);
     let time_cli = |snippet: &Snippet, arguments: &[&str]| {
