@@ -3,7 +3,7 @@
 // Pages name their sources (`web/glue/playground.ts`), and `staged:FILE` is a file that Trunk has built. Everything
 // lands in assets/ under a name made from its content, so a cache can never mix two releases.
 
-import { execFileSync, execSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 
@@ -66,7 +66,7 @@ async function bundle(entryPoints, options) {
   }
 }
 
-execFileSync(process.execPath, ["web/starter.mjs"], { stdio: "inherit" });
+execSync("cargo run --quiet --package tickline-starter", { stdio: "inherit" });
 await bundle(["web/glue/worker.ts"]);
 // Other people's pages name the widget's loader, so its address never changes.
 await bundle({ embed: "web/widget/loader.ts" }, { outdir: site, entryNames: "[name]", format: "iife", minify: true });

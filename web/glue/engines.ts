@@ -1,4 +1,4 @@
-// The engine's two forms: the starter, which lacks the rarely used functions, and the whole. See `web/starter.mjs`.
+// The engine's two forms: the starter, which lacks what is rarely used, and the whole. See `crates/starter`.
 
 // Bindings serve one instance, so each form has a copy of its own.
 import initStarter, { Engine as Starter } from "staged:tickline-worker.js";
@@ -17,15 +17,25 @@ export async function loadStarter(): Promise<Engine> {
   return new Starter();
 }
 
-/** The rest is a list of pieces, each after its offset and its length. */
+/** `crates/starter/src/splice.rs` has the form of the rest. */
 export async function loadWhole(): Promise<Engine> {
-  const wasm = new Uint8Array(await starterBytes);
-  const rest = new DataView(await bytesOf(restFile));
-  for (let at = 0; at < rest.byteLength; ) {
-    const piece = new Uint8Array(rest.buffer, at + 8, rest.getUint32(at + 4, true));
-    wasm.set(piece, rest.getUint32(at, true));
-    at += 8 + piece.length;
+  const [starter, rest] = [new Uint8Array(await starterBytes), new Uint8Array(await bytesOf(restFile))];
+  const numbers = new DataView(rest.buffer);
+  const count = numbers.getUint32(0, true);
+  const wasm = new Uint8Array(starter.length + rest.length);
+  let [inStarter, inRest, length] = [0, 4 + 12 * count, 0];
+  const append = (piece: Uint8Array): void => {
+    wasm.set(piece, length);
+    length += piece.length;
+  };
+  for (let splice = 0; splice < count; splice++) {
+    const column = (nth: number): number => numbers.getUint32(4 + 4 * (nth * count + splice), true);
+    append(starter.subarray(inStarter, inStarter + column(0)));
+    append(rest.subarray(inRest, inRest + column(2)));
+    inStarter += column(0) + column(1);
+    inRest += column(2);
   }
-  await initWhole({ module_or_path: wasm });
+  append(starter.subarray(inStarter));
+  await initWhole({ module_or_path: wasm.subarray(0, length) });
   return new Engine();
 }

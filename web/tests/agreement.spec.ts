@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "./support/playground";
 
-test("the wasm engine gives the same traces as the native one, byte for byte", async ({ app, page }) => {
+test("the starter and the whole wasm engine give the same traces as the native one, byte for byte", async ({
+  app,
+  page,
+}) => {
   // The first run compiles the native engine.
   test.setTimeout(20 * 60_000);
   const printed = execFileSync("cargo", ["run", "--quiet", "--example", "native_replies"], { maxBuffer: 2 ** 28 });
@@ -9,27 +12,32 @@ test("the wasm engine gives the same traces as the native one, byte for byte", a
   expect(exchanges.length).toBeGreaterThan(100);
 
   await app.settled();
-  const differing = await page.evaluate(
+  const answers = await page.evaluate(
     async ([address, json]) => {
-      const worker = new Worker(address, { type: "module" });
-      const ask = (run, request) =>
+      // A new worker for each, so that the starter gets every one first.
+      const ask = (request) =>
         new Promise((resolve, reject) => {
+          const worker = new Worker(address, { type: "module" });
+          let neededRest = false;
           worker.onerror = (error) => reject(new Error(error.message));
-          // `Reply::Working` is a single byte.
-          worker.onmessage = ({ data }) => data?.run === run && data.body.length > 1 && resolve(data.body);
-          worker.postMessage({ run, body: Uint8Array.from(request) });
+          worker.onmessage = ({ data }) => {
+            neededRest ||= data === null;
+            // `Reply::Working` is a single byte.
+            if (!(data?.body?.length > 1)) return;
+            worker.terminate();
+            resolve({ body: String(data.body), neededRest });
+          };
+          worker.postMessage({ run: 1, body: Uint8Array.from(request) });
         });
-      const found = [];
-      for (const [run, { name, request, reply }] of JSON.parse(json).entries()) {
-        const body = await ask(run, request);
-        if (String(body) === String(reply)) continue;
-        const at = reply.findIndex((byte, index) => byte !== body[index]);
-        const excerpt = (bytes) => `${bytes.length} bytes, from ${at}: ${bytes.slice(at, at + 40)}`;
-        found.push({ name, native: excerpt(reply), wasm: excerpt(body) });
-      }
-      return found;
+      const answers = [];
+      for (const { request } of JSON.parse(json)) answers.push(await ask(request));
+      return answers;
     },
     [page.workers()[0].url(), printed.toString()],
   );
-  expect(differing).toEqual([]);
+  const differing = exchanges.filter(({ reply }, index) => String(reply) !== answers[index].body);
+  expect(differing.map(({ name }) => name)).toEqual([]);
+  for (const neededRest of [false, true]) {
+    expect(answers.filter((answer) => answer.neededRest === neededRest).length).toBeGreaterThan(5);
+  }
 });

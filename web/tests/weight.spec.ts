@@ -56,13 +56,13 @@ test("Before the page is drawn with its code", async ({ unopened: app, page }) =
 test("Before a link plays: timers, promises and `await`", async ({ unopened: app, stranger }) => {
   const files = await open(app, await linkTo(LONG, stranger), /codemirror|worker-rest/);
   await app.settled();
-  check(files, { budget: 675_000, target: 510_000 });
+  check(files, { budget: 510_000, target: 510_000 });
 });
 
 test("Before a link plays: code that needs the whole engine", async ({ unopened: app, stranger }) => {
   const files = await open(app, await linkTo(RARE, stranger), /codemirror/);
   await expect(app.output("node26")).toHaveText(RARE_OUTPUT);
-  check(files, { budget: 945_000, target: 510_000 });
+  check(files, { budget: 950_000, target: 510_000 });
 });
 
 test("Before a post with ten widgets is scrolled", async ({ blog, page }) => {
