@@ -7,6 +7,7 @@ interface Place {
 }
 
 const lastPlaces = new WeakMap<HTMLElement, Map<string, Place>>();
+const tallest = new WeakMap<HTMLElement, number>();
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Call after each render. The chips of each `.board` carry a `data-chip` that stays with their callback. */
@@ -51,11 +52,14 @@ function fadeOut(board: HTMLElement, { x, y, chip }: Place, timing: KeyframeAnim
 /** Lets each `data-steady` element grow but not shrink until `reset`, so that stepping does not shake the layout. */
 export function steady(root: HTMLElement, reset: boolean): void {
   const elements = [...root.querySelectorAll<HTMLElement>("[data-steady]")];
-  if (reset) {
-    for (const element of elements) element.style.minHeight = "";
+  for (const element of reset ? elements : []) {
+    if (tallest.delete(element)) element.style.minHeight = "";
   }
   for (const [element, height] of elements.map((each) => [each, each.offsetHeight] as const)) {
-    if (element.style.minHeight !== `${height}px`) element.style.minHeight = `${height}px`;
+    const least = tallest.get(element) ?? 0;
+    // Only where it has shrunk, as any change costs another layout.
+    if (height < least) element.style.minHeight = `${least}px`;
+    else tallest.set(element, height);
   }
 }
 

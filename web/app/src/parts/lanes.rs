@@ -149,7 +149,8 @@ impl Component for Lanes {
             _ => "stale",
         };
         let style = format!("--lanes: {}; --width: {}px", self.shown(player).len(), self.width);
-        let class = if self.lane_width(player) < ROOMY_LANE { "lanes narrow" } else { "lanes" };
+        let narrow = if self.lane_width(player) < ROOMY_LANE { " narrow" } else { "" };
+        let class = ["lanes", narrow, if state == "stale" { " stale" } else { "" }].concat();
         html! {
             <div {class} ref={&self.root} data-state={state} {style}>
                 { if self.width > 0 { self.content(context) } else { Html::default() } }

@@ -5,10 +5,11 @@ use crate::view::{View, classed, element, list};
 use std::ops::Range;
 use std::rc::Rc;
 use tickline_draw::{HEADINGS_HEIGHT, Row, Scene, Shape, Timeline};
-use tickline_model::Action;
+use tickline_model::{Action, Lane, Player};
 use tickline_trace::{Moment, Playback};
 use web_sys::Element;
 use yew::prelude::*;
+use yew::virtual_dom::VList;
 
 /// The window moves in steps of this many pixels, and reaches one step past each edge.
 const STRIDE: i32 = 120;
@@ -21,6 +22,20 @@ pub struct Props {
     pub width: i32,
 }
 
+impl Props {
+    /// A keystroke, or an order that the search has found, changes the player but not these drawings.
+    fn looks_like(&self, other: &Self) -> bool {
+        let (one, two) = (&self.view.player, &other.view.player);
+        let same_lane = |(one, two): (&Lane, &Lane)| {
+            (one.runtime, one.playback(), &one.lit) == (two.runtime, two.playback(), &two.lit)
+        };
+        let reference = |player: &Player| player.reference().map(std::ptr::from_ref);
+        (&self.lanes, self.width, &self.view.words) == (&other.lanes, other.width, &other.view.words)
+            && (one.moment(), reference(one)) == (two.moment(), reference(two))
+            && one.lanes.iter().zip(&two.lanes).all(same_lane)
+    }
+}
+
 #[derive(Default)]
 pub struct Timelines {
     scroller: NodeRef,
@@ -31,6 +46,8 @@ pub struct Timelines {
     height: i32,
     followed: Option<u32>,
     must_scroll: bool,
+    /// Taken from a row's number to give its key.
+    key_shift: u32,
     size: Option<Subscription>,
 }
 
@@ -49,12 +66,18 @@ impl Timelines {
     /// Brings the current row into view when it changes, and otherwise leaves the reader's scrolling alone.
     fn follow(&mut self, callback: u32) {
         let Some(timeline) = self.timelines.first().filter(|_| self.height > 0) else { return };
-        if self.followed.replace(callback) != Some(callback) {
+        let before = self.followed.replace(callback);
+        if before != Some(callback) {
+            let was_at = self.scroll;
             let row = timeline.extent(callback);
             let room = ((self.height - (row.end - row.start)) / 3).max(0);
             self.scroll = self.scroll.max(row.end + room - self.height).min(row.start - room);
             self.scroll = self.scroll.min(timeline.height() - self.height).max(0);
             self.must_scroll = true;
+            // After a jump no row stays, and changing the old ones is quicker than making new ones.
+            if let Some(before) = before.filter(|_| (self.scroll - was_at).abs() > self.height) {
+                self.key_shift = self.key_shift.wrapping_add(callback).wrapping_sub(before);
+            }
         }
     }
 
@@ -77,8 +100,13 @@ impl Timelines {
                 None => html! { <g onclick={view.on(Action::GoTo(Moment::at(*callback)))}>{ shape(&band) }</g> },
             }
         };
-        let shapes = picture.lines.iter().chain(picture.rows.iter().flat_map(|row| &row.shapes));
-        let layers = [list(picture.rows.iter().map(band)), classed("g", "ink", list(shapes.map(shape)))];
+        // With keys, a row that stays in the window is left alone when the window moves.
+        let rows = |draw: &dyn Fn(&Row) -> Html| {
+            let key = |row: &Row| Some(row.callback.wrapping_sub(self.key_shift).into());
+            list(picture.rows.iter().map(|row| VList::with_children(vec![draw(row)], key(row)).into()))
+        };
+        let ink = [list(picture.lines.iter().map(shape)), rows(&|row| list(row.shapes.iter().map(shape)))];
+        let layers = [rows(&band), classed("g", "ink", list(ink))];
         svg(timeline.width(), window, list(layers))
     }
 }
@@ -108,9 +136,10 @@ impl Component for Timelines {
         timelines
     }
 
-    fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
-        self.lay_out(context.props());
-        true
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        let new = context.props();
+        self.lay_out(new);
+        !new.looks_like(old)
     }
 
     fn update(&mut self, context: &Context<Self>, (): ()) -> bool {
