@@ -16,6 +16,7 @@ const pause = new MessageChannel();
 function completeEngine(): Promise<void> {
   loading ??= loadWhole().then(
     (loaded: Engine): void => {
+      if (!stepping) loaded.warmUp();
       whole = loaded;
     },
     (error: unknown): never => {
@@ -35,8 +36,13 @@ async function work(): Promise<ReturnType<Engine["step"]>> {
     }
     return engine.step();
   } catch (trap) {
+    // Firefox has a name of its own for a full stack. The instance is broken either way, so the page replaces it.
+    if (trap instanceof Error && ["RangeError", "InternalError"].includes(trap.name)) {
+      postMessage(false);
+      return new Promise((): void => close());
+    }
     if (engine !== partial) throw trap;
-    // The starter lacks a function. A run depends only on its request, so the whole engine can begin it again.
+    // The starter lacks some code. A run depends only on its request, so the whole engine can begin it again.
     postMessage(null);
     await completeEngine();
     engine = undefined;

@@ -32,25 +32,28 @@ const ENDINGS = {
 
 test("every listed excess is explained, keeps the draft, and lets the next edit run", async ({ app, page }) => {
   test.setTimeout(360_000);
+  // The watchdog would cut some short on a slow machine, before the limit that they are about.
+  await page.context().route(/assets\/worker-\w+\.js/, async (route) => {
+    const response = await route.fetch();
+    const slowClock = "{ const now = Date.now; Date.now = () => now() / 4 }";
+    await route.fulfill({ response, body: `${slowClock}\n${await response.text()}` });
+  });
+  await app.open();
   const excesses = JSON.parse(readFileSync("tests/limits.json", "utf8"));
   expect(excesses).not.toEqual([]);
   const stored = () => page.evaluate(() => Object.values(localStorage).join("\n"));
-  const replaced = [];
   for (const { name, ends, on, source } of excesses) {
     await test.step(name, async () => {
-      await app.paste(source);
-      await expect(page.locator(".lanes")).toHaveAttribute("data-state", /fresh|stale/);
-      if ((await page.locator(".lanes").getAttribute("data-state")) === "stale") {
-        await expect(page.getByRole("alert")).toContainText("stopped answering");
-        // A worker's death is also reported as an uncaught error.
-        replaced.push(`${name}: ${app.faults.splice(0).join() || "silent for too long"}`);
-      } else {
-        await page.keyboard.press("End");
-        // On a slow machine, the worker's deadline can come before the limit that the entry is about.
-        const ending = new RegExp([...ends.split(" "), "Fuel"].map((end) => ENDINGS[end]).join("|"));
-        for (const runtime of on === "node" ? ["node10", "node26"] : ["chromium", "node10", "node26"]) {
-          await expect(app.lane(runtime).locator(".sentence")).toContainText(ending);
-        }
+      await app.run(source);
+      await page.keyboard.press("End");
+      const ending = new RegExp(
+        ends
+          .split(" ")
+          .map((end) => ENDINGS[end])
+          .join("|"),
+      );
+      for (const runtime of on === "node" ? ["node10", "node26"] : ["chromium", "node10", "node26"]) {
+        await expect(app.lane(runtime).locator(".sentence")).toContainText(ending);
       }
       await expect(app.code.locator(".cm-line")).toHaveText(source.split("\n"));
       expect(await stored()).toContain(source);
@@ -58,9 +61,16 @@ test("every listed excess is explained, keeps the draft, and lets the next edit 
       await expect(app.output("node26")).toHaveText(SHORT_OUTPUT);
     });
   }
-  test.info().annotations.push(...replaced.map((description) => ({ type: "worker replaced", description })));
-  // Replacing the worker is the last resort. Parsing inside `eval` needs it, and a slow machine may for a few more.
-  expect(replaced.length, replaced.join("\n")).toBeLessThan(excesses.length / 4);
+});
+
+test("400 calls deep fit, where a built-in such as `map` or `next` is one of them", async ({ app }) => {
+  await app.run(`const plain = (n) => n && plain(n - 1) + 1
+const mapped = (n) => n && [n - 2].map(mapped)[0] + 2
+function* delegating(n) { return n && (yield* delegating(n - 2)) + 2 }
+console.log(plain(400), mapped(400), delegating(400).next().value)
+const down = async (n) => n ? down(n - 1) : console.log('bottom')
+down(400)`);
+  await expect(app.output("node26")).toHaveText(["400 400 400", "bottom"]);
 });
 
 test("a snippet over the size limit is refused, and so is its link", async ({ app, page }) => {

@@ -51,7 +51,7 @@ pub fn orders(program: &Program, watchdog: &Watchdog, runtime: Runtime) -> Order
         }
         last_step = ProcessTime::now();
     }
-    watchdog.waste(patience.as_secs_f64() * 1000.0);
+    watchdog.waste(patience.as_secs_f64() * 1000.0, Limit::Fuel, None);
     if traces.is_empty() {
         traces.push(Trace { end: End::Limit { limit: Limit::Fuel, span: None }, ..Trace::empty(runtime) });
     }

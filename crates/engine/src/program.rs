@@ -10,7 +10,14 @@ use std::sync::Arc;
 use tickline_trace::{Departure, Edit, End, Loaded, Problem, ProblemKind, Runtime, SourceKind, Span, Trace, limits};
 
 #[derive(Clone)]
-pub struct Program(Arc<Prepared>, Option<Arc<Watchdog>>);
+pub struct Program(Arc<Prepared>, Bounds);
+
+/// What the machine that runs it adds to the limits.
+#[derive(Clone)]
+struct Bounds {
+    watchdog: Option<Arc<Watchdog>>,
+    stack_percent: u8,
+}
 
 struct Prepared {
     text: String,
@@ -56,7 +63,10 @@ fn read(source: &str, kind: SourceKind) -> Result<Program, Problem> {
         return Err(reading.syntax_problem(offset..end, message));
     }
     let facts = reading.facts;
-    Ok(Program(Arc::new(Prepared { text: cleaned.text, lines, probes, whole, parts, page: cleaned.page, facts }), None))
+    Ok(Program(
+        Arc::new(Prepared { text: cleaned.text, lines, probes, whole, parts, page: cleaned.page, facts }),
+        Bounds { watchdog: None, stack_percent: 100 },
+    ))
 }
 
 /// A name that the source cannot hold, since it would have to hold its own hash.
@@ -79,11 +89,16 @@ fn early_error(script: &Script) -> Option<(u32, String)> {
 
 impl Program {
     pub fn watched_by(self, watchdog: Arc<Watchdog>) -> Self {
-        Self(self.0, Some(watchdog))
+        Self(self.0, Bounds { watchdog: Some(watchdog), ..self.1 })
+    }
+
+    /// Keeps to a part of the usual stack, for a snippet that has overflowed the machine's own.
+    pub fn with_stack(self, stack_percent: u8) -> Self {
+        Self(self.0, Bounds { stack_percent, ..self.1 })
     }
 
     pub(crate) fn deadline(&self) -> Option<Deadline> {
-        self.1.as_ref().map(|watchdog| watchdog.deadline())
+        self.1.watchdog.as_ref().map(|watchdog| watchdog.deadline())
     }
 
     /// Replays one order.
@@ -97,8 +112,9 @@ impl Program {
     }
 
     pub(crate) fn execute(&self, runtime: Runtime, choices: &[Departure], tracing: bool) -> Run {
-        let began = self.1.as_ref().map(|watchdog| (watchdog, watchdog.now_ms()));
+        let began = self.1.watchdog.as_ref().map(|watchdog| (watchdog, watchdog.now_ms()));
         let run = quickjs::with_host(
+            self.1.stack_percent,
             |ctx, meter| Host::new(ctx, meter, self.clone(), runtime, choices, tracing),
             |host| {
                 // The host knows why a run halted.
@@ -106,8 +122,8 @@ impl Program {
                 host.finish()
             },
         );
-        if let (Some((watchdog, began_ms)), End::Limit { .. }) = (began, &run.trace.end) {
-            watchdog.waste(watchdog.now_ms() - began_ms);
+        if let (Some((watchdog, began_ms)), End::Limit { limit, span }) = (began, &run.trace.end) {
+            watchdog.waste(watchdog.now_ms() - began_ms, *limit, *span);
         }
         run
     }

@@ -4,12 +4,14 @@ use crate::Program;
 use crate::host::{Run, Suggestion};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use tickline_trace::{Choices, End, Race, Runtime, Trace, limits};
 
 /// For one runtime's whole search, in the meter's units.
 const FUEL: u64 = 6_000_000;
 /// What a run costs before the snippet does anything.
-const FUEL_PER_REALM: u64 = 10_000;
+const FUEL_PER_REALM: u64 = 8_000;
+const FUEL_PER_SOURCE_BYTE: u64 = 3;
 /// What a job costs outside the interpreter.
 const FUEL_PER_JOB: u64 = 60;
 const MOST_ORDERS: usize = 24;
@@ -35,8 +37,8 @@ pub struct Search {
     tried: FxHashSet<Choices>,
     decisions: FxHashSet<u64>,
     output_keys: FxHashSet<u64>,
-    /// Of the traces given out.
-    outputs: Vec<(Vec<tickline_trace::Line>, bool)>,
+    /// A hash for each trace given out.
+    outputs: FxHashSet<u64>,
     fuel: u64,
     complete: bool,
 }
@@ -50,7 +52,7 @@ impl Search {
             tried: FxHashSet::default(),
             decisions: FxHashSet::default(),
             output_keys: FxHashSet::default(),
-            outputs: Vec::new(),
+            outputs: FxHashSet::default(),
             fuel: 0,
             complete: true,
         }
@@ -89,17 +91,16 @@ impl Search {
 
     fn run(&mut self, plan: &[Suggestion], tracing: bool) -> Run {
         let run = self.program.execute(self.runtime, &choices_of(plan), tracing);
-        self.fuel += FUEL_PER_REALM + run.fuel + FUEL_PER_JOB * run.jobs;
+        let setup = FUEL_PER_REALM + FUEL_PER_SOURCE_BYTE * self.program.text().len() as u64;
+        self.fuel += setup + run.fuel + FUEL_PER_JOB * run.jobs;
         run
     }
 
     fn offer(&mut self, trace: Trace) -> Progress {
-        let output = (trace.console.clone(), trace.uncaught);
-        if self.outputs.contains(&output) {
-            return Progress::Searching;
-        }
-        self.outputs.push(output);
-        Progress::Found(Box::new(trace))
+        let mut output = DefaultHasher::new();
+        trace.console.iter().for_each(|line| (line.level as u8, &line.text).hash(&mut output));
+        trace.uncaught.hash(&mut output);
+        if self.outputs.insert(output.finish()) { Progress::Found(Box::new(trace)) } else { Progress::Searching }
     }
 
     fn extend(&mut self, plan: &[Suggestion], added: Suggestion) {

@@ -2,7 +2,9 @@
 //!
 //! The engine has no clock of its own, so its caller lends one. A run cut here does not replay exactly.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use tickline_trace::{Limit, Span};
 
 /// However much time a snippet's other runs have wasted, a run gets this share.
 const LEAST_SHARE: f64 = 0.15;
@@ -12,11 +14,12 @@ pub struct Watchdog {
     patience_ms: f64,
     extra_ms: f64,
     wasted_ms: AtomicU32,
+    first_limit: OnceLock<(Limit, Span)>,
 }
 
 impl Watchdog {
     pub fn new(now_ms: fn() -> f64, patience_ms: f64) -> Self {
-        Self { now_ms, patience_ms, extra_ms: 0.0, wasted_ms: AtomicU32::new(0) }
+        Self { now_ms, patience_ms, extra_ms: 0.0, wasted_ms: AtomicU32::new(0), first_limit: OnceLock::new() }
     }
 
     /// Gives a run up to this much longer as it uses its budgets, so that one that is only long ends on a slow machine.
@@ -30,8 +33,11 @@ impl Watchdog {
     }
 
     /// A run has taken this long to meet a limit.
-    pub fn waste(&self, ms: f64) {
+    pub fn waste(&self, ms: f64, limit: Limit, span: Option<Span>) {
         self.wasted_ms.fetch_add(ms as u32, Relaxed);
+        if let Some(span) = span {
+            self.first_limit.get_or_init(|| (limit, span));
+        }
     }
 
     pub(crate) fn now_ms(&self) -> f64 {
@@ -40,8 +46,13 @@ impl Watchdog {
 
     pub(crate) fn deadline(&self) -> Deadline {
         let patience_ms = self.patience_ms();
-        let extra_ms = self.extra_ms * patience_ms / self.patience_ms;
-        Deadline { now_ms: self.now_ms, at_ms: self.now_ms() + patience_ms, extra_ms }
+        let extra_ms = self.extra_ms * (patience_ms / self.patience_ms).powi(2);
+        Deadline {
+            now_ms: self.now_ms,
+            at_ms: self.now_ms() + patience_ms,
+            extra_ms,
+            first_limit: self.first_limit.get().copied(),
+        }
     }
 }
 
@@ -50,9 +61,15 @@ pub(crate) struct Deadline {
     now_ms: fn() -> f64,
     at_ms: f64,
     extra_ms: f64,
+    first_limit: Option<(Limit, Span)>,
 }
 
 impl Deadline {
+    /// The limit that an earlier run met on this line. One with less time would blame only the time.
+    pub fn limit_ahead(self, site: Option<Span>) -> Option<Limit> {
+        self.first_limit.filter(|(_, span)| Some(span.line) == site.map(|site| site.line)).map(|(limit, _)| limit)
+    }
+
     pub fn has_passed(self, used_share: f64) -> bool {
         (self.now_ms)() > self.at_ms + self.extra_ms * used_share
     }

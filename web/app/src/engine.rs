@@ -84,8 +84,12 @@ impl Engine {
     }
 
     fn hear(&self, message: &MessageEvent) {
+        // Three bare values open as no reply: `true` is a sign of life, `null` says that it is downloading again, and
+        // `false` that its stack has overflowed.
+        if message.data().as_bool() == Some(false) {
+            return self.retry_with_less_stack();
+        }
         let mut state = self.0.borrow_mut();
-        // Two bare values open as no reply: `true` is a sign of life, and `null` says that it is downloading again.
         if let Some(connection) = state.worker.as_mut().filter(|_| message.data().is_null()) {
             connection.heard = None;
         }
@@ -113,6 +117,18 @@ impl Engine {
         let delay = if state.pending.is_some() { has_started.then_some(WATCHDOG_MS) } else { state.idle_ms };
         let weak = Rc::downgrade(&self.0);
         state.timer = delay.map(|ms| Timeout::new(ms, move || with(&weak, Self::replace_worker)));
+    }
+
+    fn retry_with_less_stack(&self) {
+        let mut state = self.0.borrow_mut();
+        let is_current = state.worker.as_ref().is_some_and(|connection| connection.heard == Some(state.run));
+        let Some(request) = state.pending.as_ref().and_then(Request::with_less_stack).filter(|_| is_current) else {
+            drop(state);
+            return self.replace_worker();
+        };
+        (state.worker, state.timer, state.pending) = (None, None, Some(request));
+        drop(state);
+        self.post();
     }
 
     /// Drops the worker. A request that it never reached goes to a new one; the one that it was on has failed.

@@ -19,6 +19,21 @@ pub struct Request {
     pub kind: SourceKind,
     /// Each lane's runtime, and the order that it wants to show first.
     pub lanes: Vec<(Runtime, Choices)>,
+    /// How much of its stack the engine may use.
+    pub stack_percent: u8,
+}
+
+impl Request {
+    pub fn new(source: String, kind: SourceKind, lanes: Vec<(Runtime, Choices)>) -> Self {
+        Self { source, kind, lanes, stack_percent: 100 }
+    }
+
+    /// What to ask after this one has overflowed the worker's own stack, while there is still stack to give up.
+    pub fn with_less_stack(&self) -> Option<Self> {
+        // The first step still leaves room for `limits::CALL_DEPTH`. Only QuickJS's parsers need the others.
+        let stack_percent = [66, 16, 4].into_iter().find(|&less| less < self.stack_percent)?;
+        Some(Self { stack_percent, ..self.clone() })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

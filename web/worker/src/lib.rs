@@ -13,6 +13,9 @@ use wasm_bindgen::prelude::*;
 /// How long the search runs before a newer edit gets its turn.
 const SLICE_MS: f64 = 12.0;
 const HEARTBEAT_MS: f64 = 500.0;
+const WARM_UP: &str = "async function f() { await Promise.resolve(); console.log('a') }
+    setTimeout(() => { f().then(function () { return new Promise(done => done(1)) }) }, 0);
+    setImmediate(() => process.nextTick(console.log, 2))";
 
 thread_local! {
     static LAST_SPOKE_MS: Cell<f64> = const { Cell::new(0.0) };
@@ -48,6 +51,13 @@ impl Engine {
         Self::default()
     }
 
+    /// The browser compiles wasm as it is first called, which would make the next edit the slowest by far.
+    #[wasm_bindgen(js_name = warmUp)]
+    pub fn warm_up(&mut self) {
+        self.accept(request(WARM_UP.into()));
+        while !self.step().is_undefined() {}
+    }
+
     /// Drops the request in hand for this one.
     pub fn accept(&mut self, envelope: JsValue) {
         let request = open(envelope, |run| {
@@ -66,9 +76,9 @@ impl Engine {
     }
 }
 
-/// What a page with every lane would send for `source`. The build rehearses with it: see `web/starter.mjs`.
+/// What a page with every lane would send for `source`. The build rehearses with it: see `crates/starter`.
 #[wasm_bindgen]
 pub fn request(source: String) -> JsValue {
     let lanes = Runtime::ALL.map(|runtime| (runtime, Vec::new())).into();
-    seal(0, &Request { source, kind: SourceKind::Detect, lanes }).unwrap_or(JsValue::UNDEFINED)
+    seal(0, &Request::new(source, SourceKind::Detect, lanes)).unwrap_or(JsValue::UNDEFINED)
 }

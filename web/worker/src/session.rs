@@ -5,7 +5,7 @@ use tickline_engine::{Program, Progress, Search, Watchdog, prepare};
 use tickline_protocol::{Finding, FirstRun, Reply, Request};
 
 /// For one run. An unoptimised build is many times slower.
-const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_500.0 };
+const PATIENCE_MS: f64 = if cfg!(debug_assertions) { 30_000.0 } else { 1_000.0 };
 /// For the most callbacks that a run may have, which take about 1 s on a desktop.
 const EXTRA_MS: f64 = 8.0 * PATIENCE_MS;
 
@@ -37,7 +37,10 @@ impl Session {
             // Said before any of the snippet is read, so that the page knows which one killed a worker.
             Stage::Received => (Stage::Acknowledged, Reply::Working),
             Stage::Acknowledged => match prepare(&self.request.source, self.request.kind) {
-                Ok(program) => self.run_lanes(program.watched_by(self.watchdog.clone()), Vec::new(), has_time),
+                Ok(program) => {
+                    let program = program.watched_by(self.watchdog.clone()).with_stack(self.request.stack_percent);
+                    self.run_lanes(program, Vec::new(), has_time)
+                }
                 Err(problem) => (Stage::Over, Reply::Refused(problem)),
             },
             Stage::Running(program, runs) => self.run_lanes(program, runs, has_time),
@@ -90,7 +93,7 @@ mod tests {
 
     fn replies(source: &str, has_time: bool) -> Vec<Reply> {
         let lanes = vec![(Runtime::Node10, Vec::new()), (Runtime::Node26, Vec::new())];
-        let mut session = Session::new(Request { source: source.into(), kind: SourceKind::Detect, lanes }, || 0.0);
+        let mut session = Session::new(Request::new(source.into(), SourceKind::Detect, lanes), || 0.0);
         std::iter::from_fn(|| session.step(|| has_time)).collect()
     }
 
@@ -118,7 +121,7 @@ mod tests {
         static SECONDS: AtomicU32 = AtomicU32::new(0);
         let source =
             "console.log('before'); const f = n => n && f(n - 1) + f(n - 1); f(18); console.log('after')".into();
-        let request = Request { source, kind: SourceKind::Detect, lanes: vec![(Runtime::Node26, Vec::new())] };
+        let request = Request::new(source, SourceKind::Detect, vec![(Runtime::Node26, Vec::new())]);
         let mut session = Session::new(request, || f64::from(SECONDS.fetch_add(1, Relaxed)) * PATIENCE_MS);
         let Some(Reply::Ran(runs)) = std::iter::from_fn(|| session.step(|| true)).nth(1) else { panic!("no run") };
         assert!(matches!(runs[0].usual.end, End::Limit { .. }));

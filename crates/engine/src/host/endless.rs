@@ -6,13 +6,13 @@ use crate::watchdog::Deadline;
 use std::cell::Cell;
 use tickline_trace::{AwaitSteps, Limit, Runtime, limits};
 
-/// Enough to show what an endless snippet does.
-const JOBS_SHOWN: usize = 1000;
+/// An endless run is shown only this far: the rest would repeat it, at great cost to the page.
+pub(super) const JOBS_SHOWN: usize = 1000;
 const REPEATS_SHOWN: u32 = 50;
 /// A timer costs a turn to sleep in, as well as the one that it runs in.
 const MOST_TURNS: usize = 4 * limits::CALLBACKS;
-/// All of the fuel takes about this share of the time that all of the callbacks do.
-const FUEL_WEIGHT: f64 = 0.3;
+/// The share of the watchdog's extra time that all of the fuel earns. An endless loop burns fuel too, so it is small.
+const FUEL_WEIGHT: f64 = 0.06;
 
 pub(super) struct Progress {
     most_jobs: usize,
@@ -55,15 +55,16 @@ impl<'js> Host<'js> {
         if started > self.progress.most_jobs { Err(self.cut(self.kind_of_endless())) } else { Ok(()) }
     }
 
-    pub(super) fn check_deadline(&self) {
+    pub(super) fn check_deadline(&'js self) {
         let Ok((made, started)) = self.recorder.try_borrow().map(|recorder| (recorder.made, recorder.started)) else {
             return;
         };
         let callbacks = (f64::from(made) / limits::CALLBACKS as f64).min(1.0);
         let used_share = callbacks.max(self.meter.spent_share() * FUEL_WEIGHT);
-        if self.progress.deadline.is_some_and(|deadline| deadline.has_passed(used_share)) {
+        if let Some(deadline) = self.progress.deadline.filter(|deadline| deadline.has_passed(used_share)) {
             let is_one_job = self.meter.is_job_long() || started < JOBS_SHOWN;
-            self.meter.exceed(if is_one_job { Limit::Fuel } else { self.kind_of_endless() });
+            let limit = if is_one_job { Limit::Fuel } else { self.kind_of_endless() };
+            self.meter.exceed(deadline.limit_ahead(self.site_now()).unwrap_or(limit));
         }
     }
 

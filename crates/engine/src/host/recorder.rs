@@ -1,16 +1,16 @@
 //! Builds the trace. Untraced, it keeps only the output.
 
 use super::StackId;
+use super::endless::JOBS_SHOWN;
 use rustc_hash::FxHashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use tickline_trace::{
-    Action, Cause, Departure, End, Event, EventId, Frame, Job, JobId, JobKind, Limit, Line, Phase, Queue, Race,
-    Runtime, Span, Trace,
+    Action, Cause, Departure, End, Event, EventId, Frame, Job, JobId, JobKind, Line, Phase, Queue, Race, Runtime, Span,
+    Trace,
 };
 
-/// An endless run is shown only this far: the rest would repeat it, at great cost to the page.
-const JOBS_SHOWN_OF_ENDLESS: usize = 1000;
 const LINES_SHOWN_OF_FLOOD: usize = 2000;
+const JOBS_MADE_OF_FLOOD: JobId = 10_000;
 
 /// A moment between two events.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub struct Mark {
     pub running: Option<JobId>,
 }
 
-/// Lengths to cut an endless run back to.
+/// Lengths to cut a run back to, if it meets a limit.
 #[derive(Clone, Copy)]
 struct Prefix {
     events: usize,
@@ -125,6 +125,9 @@ impl Recorder {
                 ended: None,
             });
         }
+        if self.made == JOBS_MADE_OF_FLOOD {
+            self.keep_prefix();
+        }
         self.made += 1;
         self.made - 1
     }
@@ -158,7 +161,7 @@ impl Recorder {
         if self.tracing {
             self.trace.events.push(Event { action, phase: self.phase, time_ms, stack });
         }
-        if matches!(action, Action::End(_)) && self.started == JOBS_SHOWN_OF_ENDLESS {
+        if matches!(action, Action::End(_)) && self.started == JOBS_SHOWN {
             self.keep_prefix();
         }
     }
@@ -203,8 +206,7 @@ impl Recorder {
     }
 
     pub fn finish(mut self, end: End) -> Trace {
-        let is_endless = matches!(end, End::Limit { limit, .. } if limit != Limit::Memory);
-        if let Some(prefix) = self.prefix.filter(|_| is_endless) {
+        if let Some(prefix) = self.prefix.filter(|_| matches!(end, End::Limit { .. })) {
             self.trace.events.truncate(prefix.events);
             self.trace.console.truncate(prefix.lines);
             self.trace.causes.retain(|cause| cause.event as usize <= prefix.events);

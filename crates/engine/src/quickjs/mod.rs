@@ -17,15 +17,20 @@ use rquickjs::{Context, Ctx, Error, Result, Runtime, Value, qjs};
 use std::ffi::{CStr, CString, c_int};
 use std::ptr::{self, null_mut};
 use std::rc::Rc;
+use tickline_trace::limits;
 
-/// On wasm this counts the shadow stack only, and must trip before the worker's own small stack does. In the release
-/// build it allows about 860 of the smallest frames; a Chromium worker holds 1,000 to 1,200 of them.
+/// On wasm this counts the shadow stack only, and should trip before the worker's own small stack does. In the release
+/// build it allows about 860 of the smallest frames; a Chromium worker holds 1,000 to 1,200 of them. Generators and
+/// QuickJS's parsers can still fill that first: see [`crate::Program::with_stack`].
 const STACK_BYTES: usize = if cfg!(target_arch = "wasm32") { 136 * 1024 } else { 640 * 1024 };
 
-const LARGE_HEAP_BYTES: usize = 8 * 1024 * 1024;
+const LARGE_HEAP_BYTES: usize = 1024 * 1024;
+/// A run is short and its heap is dropped whole, so looking for cycles is worth its time only as the cap comes near.
+const FIRST_COLLECTION_BYTES: usize = limits::MEMORY_BYTES * 3 / 5;
 
 /// Runs `body` in a fresh realm. The host outlives every call into JavaScript, so closures may keep its reference.
 pub fn with_host<R>(
+    stack_percent: u8,
     make: impl for<'js> FnOnce(Ctx<'js>, Rc<Meter>) -> Host<'js>,
     body: impl for<'js> FnOnce(HostRef<'js>) -> R,
 ) -> R {
@@ -42,7 +47,8 @@ pub fn with_host<R>(
         unsafe {
             let runtime = runtime_of(&ctx);
             qjs::JS_UpdateStackTop(runtime);
-            qjs::JS_SetMaxStackSize(runtime, STACK_BYTES as _);
+            qjs::JS_SetMaxStackSize(runtime, (STACK_BYTES * usize::from(stack_percent) / 100) as _);
+            qjs::JS_SetGCThreshold(runtime, FIRST_COLLECTION_BYTES as _);
             qjs::JS_SetInterruptHandler(runtime, Some(on_interrupt), null_mut());
             qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(on_rejection), null_mut());
             let result = body(&*host);

@@ -86,7 +86,7 @@ impl Player {
 
     pub fn request(&self) -> Request {
         let lanes = self.lanes.iter().map(|lane| (lane.runtime, lane.choices.clone())).collect();
-        Request { source: self.source.to_string(), kind: self.kind, lanes }
+        Request::new(self.source.to_string(), self.kind, lanes)
     }
 
     pub fn is_typing(&self) -> bool {
