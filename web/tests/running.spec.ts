@@ -84,7 +84,7 @@ test("an undeclared fs is fixed in one click", async ({ app }) => {
 
 test("a lane that lacks an API says so", async ({ app }) => {
   await app.run(RACE);
-  await expect(app.lane("chromium").locator(".notes")).toContainText("Chromium has no setImmediate");
+  await expect(app.lane("chromium").locator(".notes")).toContainText("The browser has no setImmediate");
   await expect(app.output("chromium").last()).toHaveText("timeout");
 });
 
