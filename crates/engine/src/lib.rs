@@ -4,7 +4,6 @@
 
 mod browser;
 mod console;
-mod held;
 mod host;
 mod language;
 mod node;

@@ -4,6 +4,7 @@ mod bindings;
 mod chooser;
 mod clock;
 mod endless;
+mod held;
 mod jobs;
 mod meter;
 mod recorder;
@@ -53,6 +54,7 @@ pub struct Host<'js> {
     pub intrinsics: OnceCell<Vec<Value<'js>>>,
     pub(crate) recorder: RefCell<Recorder>,
     meter: Rc<Meter>,
+    held_bytes: Rc<Cell<usize>>,
     natives: bindings::Natives<'js>,
     stack_reader: stacks::Reader<'js>,
     end: RefCell<Option<End>>,
@@ -93,6 +95,7 @@ impl<'js> Host<'js> {
             intrinsics: OnceCell::new(),
             recorder: RefCell::new(Recorder::new(runtime, tracing)),
             meter,
+            held_bytes: Rc::default(),
             natives: bindings::Natives::new(&ctx),
             stack_reader: stacks::Reader::new(&ctx),
             end: RefCell::new(None),

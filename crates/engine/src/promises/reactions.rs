@@ -31,7 +31,7 @@ pub(super) struct Reactions {
     births_read: Cell<u32>,
     /// The promises being made are the watcher's own, or will be given their site.
     is_quiet: Cell<bool>,
-    herald: Cell<usize>,
+    herald: Cell<Option<(quickjs::BareFunctions, usize)>>,
     /// The running job's handler has returned, so none of the snippet's code is on the stack.
     pub has_returned: Cell<bool>,
 }
@@ -127,7 +127,8 @@ impl<'js> Host<'js> {
             // A reaction attached just before the `await`'s own runs just before it.
             self.expect_reaction(job, &operand, stack);
             let id = Value::new_int(self.ctx.clone(), job as i32);
-            let herald = quickjs::function(&self.ctx, self.promises.reactions.herald.get(), "", 0, Some([&id, &id]))?;
+            let (bare, herald) = self.promises.reactions.herald.get().ok_or(rquickjs::Error::Unknown)?;
+            let herald = bare.make(&self.ctx, herald, [&id, &id])?;
             self.quietly(|| quickjs::perform_then(&operand, &herald, &herald))?;
         } else {
             // Telling the rejection tracker may record an event, whose marker must not follow this one.
@@ -146,12 +147,13 @@ impl<'js> Host<'js> {
 
 pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
     quickjs::watch_promises(&host.ctx);
+    let bare = quickjs::BareFunctions::new(&host.ctx);
     let herald = host.native(move |call| {
         let job = bound_job(call);
         host.announce(job, host.promise_of(job));
         call.done()
     });
-    host.promises.reactions.herald.set(herald);
+    host.promises.reactions.herald.set(Some((bare, herald)));
 
     let original: Value = host.promises.prototype.get("then")?;
     let wrappers = [false, true].map(|rejected| host.native(move |call| react(call, rejected)));
@@ -161,7 +163,7 @@ pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
         }
         let job = job_for_then(call);
         let id = Value::new_int(host.ctx.clone(), job as i32);
-        let wrap = |index: usize| quickjs::function(&host.ctx, wrappers[index], "", 0, Some([&id, &call.arg(index)]));
+        let wrap = |index: usize| bare.make(&host.ctx, wrappers[index], [&id, &call.arg(index)]);
         let handlers = [wrap(0)?, wrap(1)?];
         host.expect_reaction(job, &call.this, host.stack().id);
         let result = host.quietly(|| quickjs::call(&original, &call.this, &handlers))?;

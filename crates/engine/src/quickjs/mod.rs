@@ -1,11 +1,13 @@
 //! The parts of QuickJS that `rquickjs` does not wrap. All of the engine's `unsafe` is here.
 #![allow(unsafe_code)]
 
+mod bare_functions;
 mod heap;
 mod hooks;
 mod jobs;
 mod objects;
 
+pub use bare_functions::BareFunctions;
 pub use jobs::*;
 pub use objects::*;
 
@@ -14,6 +16,7 @@ use heap::{Blocks, Heap};
 use hooks::{HOST, on_call, on_interrupt, on_rejection};
 use rquickjs::context::intrinsic;
 use rquickjs::{Context, Ctx, Error, Result, Runtime, Value, qjs};
+use smallvec::SmallVec;
 use std::ffi::{CStr, CString, c_int};
 use std::ptr::{self, null_mut};
 use std::rc::Rc;
@@ -85,7 +88,7 @@ unsafe fn owned<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> 
     unsafe { if qjs::JS_IsException(value) { Err(Error::Exception) } else { Ok(Value::from_raw(ctx.clone(), value)) } }
 }
 
-fn raw_values(values: &[Value]) -> Vec<qjs::JSValue> {
+fn raw_values(values: &[Value]) -> SmallVec<[qjs::JSValue; 4]> {
     values.iter().map(Value::as_raw).collect()
 }
 

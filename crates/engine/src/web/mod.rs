@@ -19,7 +19,6 @@ use crate::host::{Host, HostRef};
 use crate::quickjs;
 use rquickjs::{Error, Object, Result, Value};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Web<'js> {
@@ -30,7 +29,6 @@ pub struct Web<'js> {
     targets: RefCell<Vec<target::Target<'js>>>,
     ports: RefCell<ports::Ports<'js>>,
     open_requests: Cell<u32>,
-    pub held_bytes: Rc<Cell<usize>>,
 }
 
 pub fn install(host: HostRef) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Memory that Rust keeps for a snippet, outside the JavaScript heap and its cap.
 
-use crate::host::Host;
+use super::Host;
 use crate::quickjs;
 use rquickjs::convert::Coerced;
 use rquickjs::{Result, Value};
@@ -26,14 +26,14 @@ impl Drop for Loan {
 impl<'js> Host<'js> {
     /// Counts `bytes` until they are released, or the run ends.
     pub(crate) fn count_held(&'js self, bytes: usize) {
-        self.web.held_bytes.update(|held| held.saturating_add(bytes));
-        if self.web.held_bytes.get() > limits::MEMORY_BYTES {
+        self.held_bytes.update(|held| held.saturating_add(bytes));
+        if self.held_bytes.get() > limits::MEMORY_BYTES {
             self.cut(Limit::Memory);
         }
     }
 
     pub(crate) fn release(&self, bytes: usize) {
-        self.web.held_bytes.update(|held| held.saturating_sub(bytes));
+        self.held_bytes.update(|held| held.saturating_sub(bytes));
     }
 
     /// [`Self::count_held`] for a native function, which must not go on once the run has stopped.
@@ -44,7 +44,7 @@ impl<'js> Host<'js> {
 
     /// The same for what a job keeps while it waits.
     pub(crate) fn lend(&'js self, bytes: usize) -> Result<Loan> {
-        self.hold(bytes).map(|()| Loan { held: self.web.held_bytes.clone(), bytes })
+        self.hold(bytes).map(|()| Loan { held: self.held_bytes.clone(), bytes })
     }
 
     /// Pays for `bytes` that are about to be made or copied in Rust.
