@@ -224,16 +224,16 @@ impl Recorder {
             let before = self.late.partition_point(|(position, _)| *position <= cause.event);
             cause.event = last.min(cause.event + before as EventId);
         }
-        let mut merged = Vec::with_capacity(last as usize + 1);
-        let mut late = self.late.iter().peekable();
-        for (position, event) in self.trace.events.iter().enumerate() {
-            while let Some((_, earlier)) = late.next_if(|(at, _)| *at as usize <= position) {
-                merged.push(*earlier);
-            }
-            merged.push(*event);
+        // From the back and in place, as a second list would be megabytes of fresh memory.
+        let events = &mut self.trace.events;
+        let mut unmoved = events.len();
+        events.extend(self.late.iter().map(|(_, event)| *event));
+        for (before, &(position, event)) in self.late.iter().enumerate().rev() {
+            let position = unmoved.min(position as usize);
+            events.copy_within(position..unmoved, position + before + 1);
+            events[position + before] = event;
+            unmoved = position;
         }
-        merged.extend(late.map(|(_, event)| *event));
-        self.trace.events = merged;
     }
 
     /// Numbers the jobs by their first event, drops those with none, and tells each where its events are.

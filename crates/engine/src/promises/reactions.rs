@@ -4,8 +4,9 @@ use super::queue::Origin;
 use crate::host::{Call, Host, HostRef};
 use crate::quickjs::{self, Address};
 use rquickjs::{Result, Value};
-use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use tickline_trace::{JobId, JobKind, Queue, Span};
 
 /// Reading a stack for every new promise is dear, so a long run stops doing it.
@@ -22,11 +23,30 @@ struct Known {
     is_awaited: bool,
 }
 
+/// Keeps promises that are near in memory near in the table, so that a long chain of them stays in the cache.
+#[derive(Default)]
+struct Nearby(u64);
+
+impl Hasher for Nearby {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("the keys are addresses")
+    }
+
+    /// The table picks a place by the low bits, and tells neighbours apart by the high ones of a `usize`.
+    fn write_usize(&mut self, address: usize) {
+        self.0 = ((address >> 7) ^ (address >> 3).reverse_bits() & !(usize::MAX >> 7)) as u64;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Reactions {
     /// By job, the promise that it reacts to.
     promises: RefCell<Vec<Serial>>,
-    known: RefCell<FxHashMap<Address, Known>>,
+    known: RefCell<HashMap<Address, Known, BuildHasherDefault<Nearby>>>,
     made: Cell<Serial>,
     births_read: Cell<u32>,
     /// The promises being made are the watcher's own, or will be given their site.

@@ -29,7 +29,7 @@ const STACK_BYTES: usize = if cfg!(target_arch = "wasm32") { 136 * 1024 } else {
 
 const LARGE_HEAP_BYTES: usize = 1024 * 1024;
 /// A run is short and its heap is dropped whole, so looking for cycles is worth its time only as the cap comes near.
-const FIRST_COLLECTION_BYTES: usize = limits::MEMORY_BYTES * 3 / 5;
+const FIRST_COLLECTION_BYTES: usize = limits::MEMORY_BYTES * 3 / 4;
 
 /// Runs `body` in a fresh realm. The host outlives every call into JavaScript, so closures may keep its reference.
 pub fn with_host<R>(
