@@ -4,6 +4,7 @@ use super::{Outcome, Promises, old_v8};
 use crate::host::Host;
 use crate::quickjs;
 use rquickjs::{Result, Value};
+use std::cell::Cell;
 use tickline_trace::{AwaitSteps, Span};
 
 impl<'js> Host<'js> {
@@ -62,9 +63,10 @@ impl<'js> Host<'js> {
         promise: Value<'js>,
         then: impl Fn(Outcome<'js>) -> Result<()> + 'js,
     ) -> Result<()> {
-        let watched = promise.clone();
+        // A closure lives until the run ends, so it lets go of what it has waited for.
+        let watched = Cell::new(Some(promise.clone()));
         let handler = self.function("", move |call| {
-            quickjs::promise_outcome(&watched).map_or(Ok(()), &then)?;
+            watched.take().as_ref().and_then(quickjs::promise_outcome).map_or(Ok(()), &then)?;
             call.done()
         })?;
         self.quietly(|| quickjs::perform_then(&promise, &handler, &handler)).map(drop)

@@ -155,12 +155,16 @@ pub(super) fn for_loop<'js>(host: HostRef<'js>, iterable: &Value<'js>, site: Opt
     let inner = Rc::new(AsyncIterator::open(host, iterable)?.ok_or_else(|| not_iterable(host, site))?);
     // What the last `next` gave QuickJS to await, unless it threw.
     let last = Rc::new(RefCell::new(None));
+    // QuickJS's await reads a promise's `constructor` for itself.
+    let prepare = move |result: Value<'js>| {
+        if result.is_promise() && !host.wraps_awaits() { Ok(result) } else { host.promise_to_await(result, site) }
+    };
     let wrapper = host.bare_object()?;
     let (stepped, awaited) = (inner.clone(), last.clone());
     host.method(&wrapper, "next", move |_| {
         awaited.take();
         let result = stepped.next(host, &[])?;
-        host.promise_to_await(result, site).inspect(|promise| drop(awaited.replace(Some(promise.clone()))))
+        prepare(result).inspect(|promise| drop(awaited.replace(Some(promise.clone()))))
     })?;
     // Only the inner call tells whether there is anything to await, so it is made as QuickJS looks for the method.
     host.accessor(&wrapper, "return", move |call| {
@@ -170,7 +174,7 @@ pub(super) fn for_loop<'js>(host: HostRef<'js>, iterable: &Value<'js>, site: Opt
         let Some(result) = (if gave_item { inner.call(host, Method::Return, &[])? } else { None }) else {
             return call.done();
         };
-        host.function("", move |_| host.promise_to_await(result.clone(), site))
+        host.function("", move |_| prepare(result.clone()))
     })?;
     let itself = host.function("", |call| Ok(call.this.clone()))?;
     quickjs::define(&wrapper, &Symbol::async_iterator(host.ctx.clone()), Slot::Data(&itself), false)?;
