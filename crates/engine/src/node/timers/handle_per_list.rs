@@ -19,8 +19,12 @@ pub(super) fn run_phase(host: HostRef) -> Flow {
         if host.version() < 10 {
             drain::make_callback(host, || run_list_of_node_8(host, key, now))?;
         } else {
-            // After a throw Node 10 calls in again.
-            while !drain::make_callback(host, || run_list(host, key, now))? {}
+            // After a throw Node 10 calls in again, with the time as it is then.
+            let mut now = now;
+            while !drain::make_callback(host, || run_list(host, key, now))? {
+                now = refresh_clock(host);
+                show_due(host, now);
+            }
         }
         host.begin_turn()?;
     }
