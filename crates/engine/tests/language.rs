@@ -79,6 +79,15 @@ fn made_code_stops_the_lanes_on_which_its_steps_would_be_wrong() {
 }
 
 #[test]
+fn so_does_code_in_a_browsers_timer_or_attribute() {
+    let code = "const code = '(async () => { for await (const each of []); })()';";
+    for source in ["setTimeout(code)", "document.body.setAttribute('onclick', code); document.body.click()"] {
+        let end = run(&format!("{code}{source}"), Runtime::Chromium).end;
+        assert!(matches!(&end, End::Unsupported { api, .. } if api.contains("for await")), "{source}: {end:?}");
+    }
+}
+
+#[test]
 fn an_api_that_is_not_modelled_has_its_type_and_stops_the_lane() {
     assert_eq!(
         printed("console.log(typeof Worker, typeof indexedDB, 'Blob' in window)", Runtime::Chromium),

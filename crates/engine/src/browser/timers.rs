@@ -257,6 +257,7 @@ fn handler<'js>(call: &Call<'js>) -> Result<Callback<'js>> {
         return Ok(Rc::new(host.keep_call(handler, host.ctx.globals().into_value(), call.rest(2))?));
     }
     let code = host.text(&handler)?;
+    crate::promises::check_made_code(host, &code, "setTimeout", host.site())?;
     let loan = host.lend(code.len())?;
     Ok(Rc::new(move || {
         let _kept = &loan;

@@ -3,7 +3,7 @@
 use super::members;
 use super::{errors, events};
 use crate::host::{Call, HostRef, is_truthy};
-use crate::promises::{self, Deferred};
+use crate::promises::{self, Deferred, iterator_result};
 use rquickjs::{Result, Symbol, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -110,15 +110,8 @@ impl<'js> Feed<'js> {
         Rc::new(Self { host, steps, unread, readers, is_over: false.into(), stop })
     }
 
-    pub fn has_readers(&self) -> bool {
+    fn has_readers(&self) -> bool {
         !self.readers.borrow().is_empty()
-    }
-
-    fn result(&self, value: Value<'js>, is_done: bool) -> Result<Value<'js>> {
-        let result = self.host.object()?;
-        self.host.set(&result, "value", value)?;
-        self.host.set(&result, "done", is_done)?;
-        Ok(result.into_value())
     }
 
     /// An error is the last thing given.
@@ -128,14 +121,14 @@ impl<'js> Feed<'js> {
         }
         let is_error = outcome.is_err();
         let outcome = match outcome {
-            Ok(value) => Ok(self.result(value, false)?),
+            Ok(value) => Ok(iterator_result(self.host, value, false)?),
             error => error,
         };
         self.unread.borrow_mut().push_back(outcome);
         if is_error { self.finish() } else { self.answer() }
     }
 
-    pub fn finish(&self) -> Result<()> {
+    fn finish(&self) -> Result<()> {
         self.is_over.set(true);
         self.stop.take().map_or(Ok(()), |stop| stop())?;
         self.answer()
@@ -145,7 +138,7 @@ impl<'js> Feed<'js> {
         while self.is_over.get() || !self.unread.borrow().is_empty() {
             let Some(reader) = self.readers.borrow_mut().pop_front() else { break };
             let unread = self.unread.borrow_mut().pop_front();
-            let outcome = unread.map_or_else(|| self.result(self.host.undefined(), true).map(Ok), Ok)?;
+            let outcome = unread.map_or_else(|| iterator_result(self.host, self.host.undefined(), true).map(Ok), Ok)?;
             settle_after(self.host, self.steps, reader, outcome)?;
         }
         Ok(())
@@ -167,7 +160,7 @@ impl<'js> Feed<'js> {
             closer.unread.take();
             closer.finish()?;
             let deferred = host.deferred()?;
-            settle_after(host, closer.steps.min(1), deferred.clone(), Ok(closer.result(call.arg(0), true)?))?;
+            settle_after(host, closer.steps.min(1), deferred.clone(), Ok(iterator_result(host, call.arg(0), true)?))?;
             Ok(deferred.promise)
         })?;
         members::set_hidden(&iterator, &Symbol::async_iterator(host.ctx.clone()), &host.function("", members::this)?)?;

@@ -126,7 +126,7 @@ fn call_if_present<'js>(
     if is_nullish(&function) { Ok(None) } else { quickjs::call(&function, iterator, arguments).map(Some) }
 }
 
-pub(super) fn iterator_result<'js>(host: HostRef<'js>, value: Value<'js>, done: bool) -> Result<Value<'js>> {
+pub fn iterator_result<'js>(host: HostRef<'js>, value: Value<'js>, done: bool) -> Result<Value<'js>> {
     let result = host.object()?;
     host.set(&result, "value", value)?;
     host.set(&result, "done", done)?;

@@ -1,4 +1,4 @@
-//! Code from `eval` and the `Function` constructors has no probes. Where its order depends on them, the lane stops.
+//! Code that a snippet makes from a string has no probes. Where its order depends on them, the lane stops.
 
 use crate::host::HostRef;
 use crate::quickjs;
@@ -44,7 +44,8 @@ fn needs_probes(host: HostRef, code: &str) -> Option<&'static str> {
     }
 }
 
-fn check(host: HostRef, code: &str, maker: &str, span: Option<Span>) -> Result<()> {
+/// Stops the lane if `code`, which `maker` is about to run, needs probes.
+pub fn check(host: HostRef, code: &str, maker: &str, span: Option<Span>) -> Result<()> {
     let stop = |syntax| host.abort(End::Unsupported { api: format!("{maker}('… {syntax} …')"), span });
     needs_probes(host, code).map(stop).map_or(Ok(()), Err)
 }

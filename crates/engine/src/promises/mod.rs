@@ -11,6 +11,8 @@ mod queue;
 mod reactions;
 mod rejections;
 
+pub use iterators::iterator_result;
+pub use made_code::check as check_made_code;
 pub use rejections::Rejection;
 
 use crate::host::{Host, HostRef};

@@ -124,6 +124,7 @@ fn compiled<'js>(host: HostRef<'js>, listener: &Listener<'js>) -> Result<Value<'
         return Ok(callback);
     }
     let code = format!("(function (event) {{ with (document) with (this) {{ {}\n}} }})", host.text(&callback)?);
+    crate::promises::check_made_code(host, &code, "setAttribute", host.site())?;
     let function = quickjs::evaluate(&host.ctx, &code, c"")?;
     listener.callback.replace(function.clone());
     Ok(function)

@@ -1,78 +1,12 @@
-//! From a readable stream to an async iterator, and back.
+//! `Readable.from`: a stream that reads an iterator.
 
-use super::{Stream, pipeline, readable};
+use super::{Stream, readable};
 use crate::host::{Call, is_truthy};
-use crate::node::members;
-use crate::node::waiting::{self, Feed};
-use crate::node::{buffer, drain, errors};
+use crate::node::{buffer, drain, errors, members, waiting};
 use crate::quickjs;
 use rquickjs::{Object, Result, Symbol, Value};
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
-
-struct Iteration<'js> {
-    stream: Rc<Stream<'js>>,
-    feed: Rc<Feed<'js>>,
-    /// Once the stream is over: its error, if any.
-    end: RefCell<Option<Option<Value<'js>>>>,
-    is_asleep: Cell<bool>,
-}
-
-impl<'js> Iteration<'js> {
-    fn start(self: &Rc<Self>) -> Result<()> {
-        let (stream, reader, ender) = (self.stream.clone(), self.clone(), self.clone());
-        stream.listen("on", "readable", move |_| reader.wake())?;
-        let on_end = move |error| {
-            ender.end.replace(Some(error));
-            ender.wake()
-        };
-        pipeline::watch(stream.host, &stream.object, true, false, Rc::new(on_end))?;
-        self.feed.stop.replace(Some(Box::new(move || stream.destroy(None))));
-        Ok(())
-    }
-
-    fn pump(&self) -> Result<()> {
-        while self.feed.has_readers() {
-            let chunk = if self.stream.is_destroyed.get() { None } else { self.stream.read(None)? };
-            let end = self.end.borrow().clone();
-            match (chunk, end) {
-                (Some(chunk), _) => self.feed.give(Ok(chunk))?,
-                (None, Some(Some(error))) => return self.feed.give(Err(error)),
-                (None, Some(None)) => return self.feed.finish(),
-                (None, None) => {
-                    self.is_asleep.set(true);
-                    break;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A modern stream's iterator is an async generator. An old one waits for a tick.
-    fn wake(self: &Rc<Self>) -> Result<()> {
-        let (host, iteration) = (self.stream.host, self.clone());
-        if !self.is_asleep.replace(false) {
-            return Ok(());
-        }
-        if self.stream.is_modern() {
-            return waiting::after(host, host.undefined(), move |_| iteration.pump());
-        }
-        drain::later(host, "read", move || iteration.pump());
-        Ok(())
-    }
-}
-
-pub(super) fn iterate<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let stream = Stream::of(call)?;
-    let (feed, has_started) = (Feed::new(call.host, stream.is_modern().into()), Cell::new(false));
-    let iteration = Rc::new(Iteration { stream, feed: feed.clone(), end: None.into(), is_asleep: false.into() });
-    feed.iterator(move |_| {
-        if !has_started.replace(true) {
-            iteration.start()?;
-        }
-        iteration.pump()
-    })
-}
 
 struct Source<'js> {
     stream: Rc<Stream<'js>>,
@@ -131,7 +65,6 @@ impl<'js> Source<'js> {
     }
 }
 
-/// `Readable.from`.
 pub(super) fn from<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (host, mut iterable) = (call.host, call.arg(0));
     let is_one_chunk = host.version() >= 12 && (iterable.is_string() || buffer::is_bytes(&iterable));

@@ -3,7 +3,8 @@
 //! Streams were reworked between Node 11 and 24. Which tick an event comes in is the point of this module, so both
 //! generations are here, told apart by [`Stream::is_modern`].
 
-mod iteration;
+mod from;
+mod iterator;
 mod pipe;
 mod pipeline;
 pub(super) mod readable;

@@ -3,7 +3,7 @@
 mod pushing;
 mod reading;
 
-use super::{Stream, iteration, pipe};
+use super::{Stream, from, iterator, pipe};
 use crate::host::{Call, HostRef};
 use crate::node::encoding::Encoding;
 use crate::node::events;
@@ -86,12 +86,12 @@ pub(in crate::node) fn class(host: HostRef) -> Result<Value> {
         members::unmodelled(host, &prototype, "Readable", others)?;
         members::unmodelled(host, &class.get()?, "Readable", "fromWeb@17 toWeb@17")?;
         if host.version() >= 10 {
-            let iterate = host.function("[Symbol.asyncIterator]", iteration::iterate)?;
+            let iterate = host.function("[Symbol.asyncIterator]", iterator::iterate)?;
             members::set_hidden(&prototype, &Symbol::async_iterator(host.ctx.clone()), &iterate)?;
         }
         // It came in Node 12, and went back to 10 but not to 11.
         if host.version() == 10 || host.version() >= 12 {
-            host.method(&class.get()?, "from", iteration::from)?;
+            host.method(&class.get()?, "from", from::from)?;
         }
         Ok(class)
     })
