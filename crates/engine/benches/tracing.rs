@@ -4,7 +4,7 @@ use std::{env, fs, hint::black_box, process::Command, time::Instant};
 use tickline_engine::{Program, prepare};
 use tickline_trace::{End, Runtime, SourceKind, Trace};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 15;
 const FEW: usize = 10_000;
 const MANY: usize = 100_000;
 

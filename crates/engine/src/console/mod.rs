@@ -60,13 +60,13 @@ pub fn install(host: HostRef) -> Result<()> {
     let console = Rc::new(Console { host, state: RefCell::default() });
     for (name, since) in METHODS.into_iter().filter(|&(name, _)| name != "timeLog" || host.version() >= 10) {
         let console = console.clone();
-        let method = host.function(name, move |call| {
+        let native = host.native(move |call| {
             if host.version() >= since {
                 console.run(name, call)?;
             }
             call.done()
-        })?;
-        host.set(&object, name, method)?;
+        });
+        host.set(&object, name, host.method_of(native, name, 0)?)?;
     }
     if !host.runtime.is_node() {
         host.method(&globals, "alert", move |call| {

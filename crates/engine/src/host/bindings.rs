@@ -18,8 +18,15 @@ const DEEPEST_NATIVE: u32 = 1000;
 
 type Native<'js> = dyn Fn(&Call<'js>) -> Result<Value<'js>> + 'js;
 
+struct Closure<'js> {
+    body: Rc<Native<'js>>,
+    /// Its one function, if it is a method's.
+    method: Option<Value<'js>>,
+}
+
 pub(super) struct Natives<'js> {
-    closures: RefCell<Vec<Rc<Native<'js>>>>,
+    closures: RefCell<Vec<Closure<'js>>>,
+    running: Cell<usize>,
     depth: Cell<u32>,
     tag_key: Value<'js>,
 }
@@ -27,7 +34,12 @@ pub(super) struct Natives<'js> {
 impl<'js> Natives<'js> {
     pub fn new(ctx: &Ctx<'js>) -> Self {
         let tag_key = quickjs::private_symbol(ctx).expect("a symbol fits in the empty heap");
-        Self { closures: RefCell::default(), depth: Cell::new(0), tag_key }
+        Self { closures: RefCell::default(), running: Cell::new(0), depth: Cell::new(0), tag_key }
+    }
+
+    /// The function whose call is under way, if it is a method.
+    pub fn running_method(&self) -> Option<Value<'js>> {
+        self.closures.borrow()[self.running.get()].method.clone()
     }
 }
 
@@ -126,7 +138,7 @@ impl<'js> Host<'js> {
 
     fn keep(&self, body: Rc<Native<'js>>) -> usize {
         let mut closures = self.natives.closures.borrow_mut();
-        closures.push(body);
+        closures.push(Closure { body, method: None });
         if closures.len() > MOST_NATIVES {
             self.meter.exceed(Limit::Memory);
         }
@@ -153,11 +165,19 @@ impl<'js> Host<'js> {
         name: &str,
         body: impl Fn(&Call<'js>) -> Result<Value<'js>> + 'js,
     ) -> Result<()> {
-        self.define_native(object, name, self.native(body))
+        self.define_native(object, name, 0, self.native(body))
     }
 
-    fn define_native(&self, object: &Object<'js>, name: &str, native: usize) -> Result<()> {
-        self.define(object, name, &quickjs::function(&self.ctx, native, name, 0, None)?, false)
+    /// The same for a closure that serves no other function, with the `length` that the standard gives it.
+    pub fn define_native(&self, object: &Object<'js>, name: &str, length: u8, native: usize) -> Result<()> {
+        self.define(object, name, &self.method_of(native, name, length)?, false)
+    }
+
+    /// It lasts for the whole run, in return for cheaper [stacks](Self::stack).
+    pub fn method_of(&self, native: usize, name: &str, length: u8) -> Result<Value<'js>> {
+        let function = quickjs::function(&self.ctx, native, name, length, None)?;
+        self.natives.closures.borrow_mut()[native].method = Some(function.clone());
+        Ok(function)
     }
 
     /// One closure is both getter and setter: a setter's call has an argument.
@@ -231,12 +251,13 @@ impl<'js> Host<'js> {
         if depth > DEEPEST_NATIVE {
             return Err(Exception::throw_range(&self.ctx, "Maximum call stack size exceeded"));
         }
-        let body = self.natives.closures.borrow()[native].clone();
+        let body = self.natives.closures.borrow()[native].body.clone();
         self.spend(4);
         self.natives.depth.set(depth + 1);
-        let outer_stack = self.stack_reader.known.take();
+        let (outer, outer_stack) = (self.natives.running.replace(native), self.stack_reader.known.take());
         let result = body(call);
         self.stack_reader.known.set(outer_stack);
+        self.natives.running.set(outer);
         self.natives.depth.set(depth);
         result
     }

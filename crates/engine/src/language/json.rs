@@ -2,7 +2,6 @@
 
 use super::intrinsics::at_path;
 use crate::host::HostRef;
-use crate::quickjs;
 use rquickjs::{Result, Value};
 use tickline_trace::Runtime;
 
@@ -19,12 +18,7 @@ pub(super) fn install(host: HostRef) -> Result<()> {
             Err(host.ctx.throw(error))
         })
     });
-    host.define(
-        &at_path(host, "JSON")?.get()?,
-        "parse",
-        &quickjs::function(&host.ctx, native, "parse", 2, None)?,
-        false,
-    )
+    host.define_native(&at_path(host, "JSON")?.get()?, "parse", 2, native)
 }
 
 fn reword<'js>(host: HostRef<'js>, error: &Value<'js>, text: &str) -> Result<()> {

@@ -37,7 +37,7 @@ pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
         Ok(None) => quickjs::call(&original, &call.this, &call.args),
         Err(error) => host.settled(Err(host.thrown(error))),
     });
-    host.define(&class, "fromAsync", &quickjs::function(&host.ctx, native, "fromAsync", 1, None)?, false)
+    host.define_native(&class, "fromAsync", 1, native)
 }
 
 /// `None` for an array-like or a wrong mapper, which QuickJS gets right.

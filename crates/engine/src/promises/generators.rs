@@ -56,8 +56,7 @@ pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
                 quickjs::call(&original, &call.this, &call.args)
             }
         });
-        let function = quickjs::function(&host.ctx, native, method.name(), 1, None)?;
-        host.define(&prototype, method.name(), &function, false)?;
+        host.define_native(&prototype, method.name(), 1, native)?;
     }
     host.promises.generators.methods.get_or_init(|| originals);
     quickjs::watch_promises(&host.ctx);

@@ -157,7 +157,7 @@ fn pass_promises_through_try<'js>(host: HostRef<'js>, class: &Object<'js>) -> Re
             Err(error) => quickjs::call(&reject, &call.this, &[host.thrown(error)]),
         }
     });
-    host.define(class, "try", &quickjs::function(&host.ctx, native, "try", 1, None)?, false)
+    host.define_native(class, "try", 1, native)
 }
 
 pub fn install_queue_microtask(host: HostRef) -> Result<()> {

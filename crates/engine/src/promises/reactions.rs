@@ -190,7 +190,7 @@ pub(super) fn install<'js>(host: HostRef<'js>) -> Result<()> {
         host.note_birth(quickjs::address(&result), host.site_of_job(job));
         Ok(result)
     });
-    host.define(&host.promises.prototype, "then", &quickjs::function(&host.ctx, then, "then", 2, None)?, false)
+    host.define_native(&host.promises.prototype, "then", 2, then)
 }
 
 fn bound_job(call: &Call) -> JobId {

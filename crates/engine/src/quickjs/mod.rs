@@ -54,6 +54,9 @@ pub fn with_host<R>(
             qjs::JS_SetGCThreshold(runtime, FIRST_COLLECTION_BYTES as _);
             qjs::JS_SetInterruptHandler(runtime, Some(on_interrupt), null_mut());
             qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(on_rejection), null_mut());
+            // QuickJS frees a page of small blocks the moment it is empty. Keeping one block of each size saves a
+            // backtrace, whose text grows through them all, from making and freeing a page at every step.
+            (8..=256).step_by(8).for_each(|size| _ = qjs::js_malloc_rt(runtime, size));
             let result = body(&*host);
             qjs::JS_SetInterruptHandler(runtime, None, null_mut());
             qjs::JS_SetHostPromiseRejectionTracker(runtime, None, null_mut());
