@@ -12,18 +12,18 @@ fn is_watched(host: HostRef) -> bool {
     ["load", "Loaded", "readyState", "readystate", "pageshow"].iter().any(|word| host.program.may_name(word))
 }
 
-fn fire(target: &Slots, kind: &str, flags: &[&str]) -> Result<()> {
-    target::fire(target, &web::trusted_event(target.host, &EVENT, kind, flags)?).map(drop)
+/// Building the document costs half a run, so it is not done for an event that nothing could hear.
+fn fire<'js>(host: HostRef<'js>, at: fn(HostRef<'js>) -> Result<Slots<'js>>, kind: &str, flags: &[&str]) -> Result<()> {
+    if dom::is_built(host) || target::listens(&Slots::global(host)?, kind) {
+        target::fire(&at(host)?, &web::trusted_event(host, &EVENT, kind, flags)?)?;
+    }
+    Ok(())
 }
 
 pub(super) fn set_ready_state(host: HostRef, state: &str) -> Flow {
     event_loop::run_steps(host, || {
         Slots::global(host)?.set("readyState", state)?;
-        if state != "loading" && is_watched(host) {
-            fire(&dom::document(host)?, "readystatechange", &[])
-        } else {
-            Ok(())
-        }
+        if state != "loading" && is_watched(host) { fire(host, dom::document, "readystatechange", &[]) } else { Ok(()) }
     })
 }
 
@@ -52,7 +52,7 @@ fn become_interactive(host: HostRef) -> Flow {
 }
 
 fn content_loaded(host: HostRef) -> Flow {
-    event_loop::run_steps(host, || fire(&dom::document(host)?, "DOMContentLoaded", &["bubbles"]))?;
+    event_loop::run_steps(host, || fire(host, dom::document, "DOMContentLoaded", &["bubbles"]))?;
     let html = &host.program.page().html;
     let may_wait = host.runtime == Runtime::Firefox || html.contains("src=") || html.contains("<link");
     post(host, !may_wait || usually_overtakes(host), load);
@@ -61,7 +61,7 @@ fn content_loaded(host: HostRef) -> Flow {
 
 fn load(host: HostRef) -> Flow {
     set_ready_state(host, "complete")?;
-    let tell = |kind| fire(&Slots::global(host)?, kind, &[]);
+    let tell = |kind| fire(host, Slots::global, kind, &[]);
     event_loop::run_steps(host, || tell("load").and_then(|()| tell("pageshow")))
 }
 

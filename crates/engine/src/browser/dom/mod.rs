@@ -68,8 +68,12 @@ pub(super) fn install(host: HostRef) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn is_built(host: HostRef) -> bool {
+    !host.browser.dom.tree.borrow().is_empty()
+}
+
 pub(super) fn document(host: HostRef) -> Result<Slots> {
-    if host.browser.dom.tree.borrow().is_empty() {
+    if !is_built(host) {
         let links = with_tree(host, |tree| {
             tree.add(Kind::Document, String::new(), Vec::new());
             html::parse(tree, &host.program.page().html, DOCUMENT)
