@@ -12,6 +12,10 @@ pub(super) fn is_label(text: &str) -> bool {
     LABELS.contains(&text)
 }
 
+fn has_label(text: &str) -> bool {
+    LABELS.iter().any(|label| text.contains(label))
+}
+
 /// The length of the labels that `text` begins with, along with a language's name before them.
 fn leading_labels(text: &str) -> usize {
     let mut rest = text.trim_start().trim_start_matches(|letter: char| letter.is_ascii_lowercase());
@@ -30,7 +34,7 @@ impl Cleaned {
         let Some((start, _)) = first_code.filter(|(_, line)| !line.trim_start().starts_with(['.', '='])) else {
             return;
         };
-        let labels = if self.names_a_label() { 0 } else { leading_labels(&self.text[start..]) };
+        let labels = if self.has_stray_labels() { leading_labels(&self.text[start..]) } else { 0 };
         self.blank(0..start + labels);
         let start = self.text.len() - self.text.trim_start().len();
         if self.text[start..].starts_with("#!") {
@@ -40,7 +44,7 @@ impl Cleaned {
 
     /// A label ends one block of code, and another may follow.
     pub(super) fn blank_copy_labels(&mut self) {
-        if self.names_a_label() {
+        if !self.has_stray_labels() {
             return;
         }
         let text = self.text.clone();
@@ -61,10 +65,13 @@ impl Cleaned {
         }
     }
 
+    fn has_stray_labels(&self) -> bool {
+        has_label(&self.text) && !self.names_a_label()
+    }
+
     /// Is a label really one of the snippet's own names?
     fn names_a_label(&self) -> bool {
         let tokens: Vec<_> = code_tokens(&self.text).collect();
-        let has_label = |text: &str| LABELS.iter().any(|label| text.contains(label));
         tokens.windows(2).any(|pair| match (pair[0].text, pair[1].text) {
             ("const" | "let" | "var" | "function" | "class" | "(" | "," | "{", name) => {
                 pair[1].kind == Kind::Word && has_label(name)

@@ -8,7 +8,7 @@ mod labels;
 pub use html::start_tag;
 
 use super::tokens::{Kind, is_invisible, tokens};
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 use tickline_trace::{Problem, ProblemKind};
 
 /// What a browser has around the snippet.
@@ -78,6 +78,11 @@ impl Cleaned {
 
     /// Strings keep theirs. Inside a name, the letters close up.
     fn blank_invisibles(&mut self) {
+        let is_joiner = |letter| matches!(letter, '\u{200c}' | '\u{200d}');
+        let is_junk = |letter| is_invisible(letter) || is_joiner(letter);
+        if !self.text.contains(is_junk) {
+            return;
+        }
         let text = self.text.clone();
         let mut end = 0;
         for token in tokens(&text) {
@@ -85,8 +90,6 @@ impl Cleaned {
             if text[gap.clone()].contains(is_invisible) {
                 self.blank(gap);
             }
-            let is_joiner = |letter| matches!(letter, '\u{200c}' | '\u{200d}');
-            let is_junk = |letter| is_invisible(letter) || is_joiner(letter);
             // Some scripts need joiners in their names.
             let is_code = matches!(token.kind, Kind::Word | Kind::Mark)
                 && (!token.text.contains(is_joiner)
@@ -99,6 +102,9 @@ impl Cleaned {
     }
 
     fn read_directives(&mut self) {
+        if !self.text.contains("html") && !self.text.contains("click") {
+            return;
+        }
         for comment in tokens(&self.text).filter(|token| token.kind == Kind::Comment && token.begins_line) {
             match comment.text[2..].split_once(':').map(|(name, value)| (name.trim(), value.trim())) {
                 _ if !comment.text.starts_with("//") => {}
@@ -110,11 +116,12 @@ impl Cleaned {
     }
 
     /// The offsets of the comments and strings, where a line that looks like markup is none.
-    fn quoted(&self, with_templates: bool) -> impl Fn(usize) -> bool + use<> {
-        let is_quoted =
-            |kind| kind == Kind::Comment || with_templates && matches!(kind, Kind::Literal | Kind::TemplateOpening);
-        let ranges: Vec<_> =
-            tokens(&self.text).filter(|token| is_quoted(token.kind)).map(|token| token.range()).collect();
+    fn quoted(&self, with_templates: bool) -> impl Fn(usize) -> bool {
+        let is_quoted = move |kind| {
+            kind == Kind::Comment || with_templates && matches!(kind, Kind::Literal | Kind::TemplateOpening)
+        };
+        let quoted = tokens(&self.text).filter(move |token| is_quoted(token.kind));
+        let ranges = LazyCell::new(|| quoted.map(|token| token.range()).collect::<Vec<_>>());
         move |offset| {
             ranges.get(ranges.partition_point(|range| range.end <= offset)).is_some_and(|range| range.start < offset)
         }
