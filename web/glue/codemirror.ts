@@ -49,9 +49,17 @@ function decorate(view: EditorView, { from, to, className, badges }: Mark): Rang
 
 /** CodeMirror's own `scrollIntoView` would scroll the whole page as well. */
 function reveal(view: EditorView, offset: number): void {
-  const { top, bottom } = view.lineBlockAt(Math.min(offset, view.state.doc.length));
-  const { scrollTop, clientHeight } = view.scrollDOM;
-  if (top < scrollTop || bottom + 20 > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 3;
+  view.requestMeasure({
+    key: reveal,
+    read(): number | undefined {
+      const { top, bottom } = view.lineBlockAt(Math.min(offset, view.state.doc.length));
+      const { scrollTop, clientHeight } = view.scrollDOM;
+      return top < scrollTop || bottom + 20 > scrollTop + clientHeight ? top - clientHeight / 3 : undefined;
+    },
+    write(top: number | undefined): void {
+      if (top !== undefined) view.scrollDOM.scrollTop = top;
+    },
+  });
 }
 
 function offsetUnder(view: EditorView, { clientX: x, clientY: y }: MouseEvent): number | undefined {

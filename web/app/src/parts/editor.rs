@@ -79,8 +79,23 @@ impl Component for Editor {
         html! { <div class="editor" ref={&self.parent} /> }
     }
 
+    /// Here and not after a render, so that the layout which the lanes force covers the editor too.
+    fn changed(&mut self, context: &Context<Self>, _: &View) -> bool {
+        self.show(context.props());
+        false
+    }
+
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        let view = context.props();
+        self.show(context.props());
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.editor.iter().for_each(|(editor, _)| editor.destroy());
+    }
+}
+
+impl Editor {
+    fn show(&mut self, view: &View) {
         let Some(parent) = self.parent.cast() else { return };
         let (editor, _) = self.editor.get_or_insert_with(|| {
             let actions: [fn(wasm_bindgen::JsValue) -> Action; 3] = [
@@ -112,9 +127,5 @@ impl Component for Editor {
             editor.show_marks();
             self.marks = marks;
         }
-    }
-
-    fn destroy(&mut self, _: &Context<Self>) {
-        self.editor.iter().for_each(|(editor, _)| editor.destroy());
     }
 }
