@@ -1,4 +1,8 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { expect, test } from "./support/playground";
+import { DIST } from "./support/site";
 import { OLD_NODE_ORDER, RARE, RARE_OUTPUT } from "./support/snippets";
 
 /** Holds back the matching downloads until the returned function is called. */
@@ -72,4 +76,12 @@ test("a first visit fetches neither the lessons nor the other language", async (
   await app.open();
   await app.settled();
   expect(fetched.filter((url) => /\.(txt|json)$/.test(url))).toEqual([expect.stringMatching(/\/en-\w+\.txt$/)]);
+});
+
+test("no published wasm names its builder's home folder", () => {
+  test.skip(homedir().includes(" "), "Cargo cannot be told such a folder");
+  const assets = join(DIST, "assets");
+  const files = readdirSync(assets).filter((file) => file.endsWith(".wasm"));
+  expect(files).not.toEqual([]);
+  expect(files.filter((file) => readFileSync(join(assets, file)).includes(join(homedir(), ".cargo")))).toEqual([]);
 });

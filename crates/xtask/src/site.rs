@@ -23,7 +23,13 @@ pub fn serve(flags: &Serve) -> Result<()> {
 
 /// Builds the optimised site into dist/.
 pub fn build() -> Result<()> {
-    trunk("build", true)?.run()
+    let mut trunk = trunk("build", true)?;
+    // A panic names its file, which would publish the builder's user name. Cargo splits these flags at spaces.
+    if let Some(home) = std::env::home_dir().filter(|home| !home.to_string_lossy().contains(' ')) {
+        let remap = format!("--remap-path-prefix={}=~", home.display());
+        trunk.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", remap);
+    }
+    trunk.run()
 }
 
 /// Builds the site, once, and gives the npm script that drives browsers on it.
