@@ -18,6 +18,7 @@ pub struct Stack {
     pub through: Option<&'static str>,
 }
 
+const READS_BETWEEN_HOLDS: u32 = 1024;
 const CALLERS_OF_THEN: [&str; 5] = ["finally", "all", "allSettled", "any", "race"];
 
 type ByBacktrace = FxHashMap<Box<[u8]>, Stack>;
@@ -28,6 +29,7 @@ pub(super) struct Reader<'js> {
     /// The original `Error.captureStackTrace`, and the object that it writes to.
     capture: Value<'js>,
     captured: Object<'js>,
+    reads: Cell<u32>,
     /// By the method that the backtraces leave out.
     parsed: RefCell<FxHashMap<Option<Address>, ByBacktrace>>,
     /// The stack of the native call that is under way, once read.
@@ -52,6 +54,7 @@ impl<'js> Reader<'js> {
             getter,
             capture,
             captured,
+            reads: Cell::new(0),
             parsed: RefCell::default(),
             known: Cell::new(None),
         }))
@@ -80,7 +83,11 @@ impl<'js> Host<'js> {
         if self.ctx.has_exception() {
             return Stack::default();
         }
-        let Reader { capture, captured, .. } = &self.stack_reader;
+        let Reader { capture, captured, reads, .. } = &self.stack_reader;
+        // A backtrace's text grows through every size of block.
+        if reads.replace(reads.get().wrapping_add(1)) % READS_BETWEEN_HOLDS == 0 {
+            quickjs::hold_pages_open(&self.ctx);
+        }
         let args = [captured.as_value().clone(), method.clone().unwrap_or_else(|| self.undefined())];
         self.stack_in(self.call(capture, &args).and_then(|_| captured.get(PredefinedAtom::Stack)), method)
     }

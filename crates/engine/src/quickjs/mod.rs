@@ -54,9 +54,6 @@ pub fn with_host<R>(
             qjs::JS_SetGCThreshold(runtime, FIRST_COLLECTION_BYTES as _);
             qjs::JS_SetInterruptHandler(runtime, Some(on_interrupt), null_mut());
             qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(on_rejection), null_mut());
-            // QuickJS frees a page of small blocks the moment it is empty. Keeping one block of each size saves a
-            // backtrace, whose text grows through them all, from making and freeing a page at every step.
-            (8..=256).step_by(8).for_each(|size| _ = qjs::js_malloc_rt(runtime, size));
             let result = body(&*host);
             qjs::JS_SetInterruptHandler(runtime, None, null_mut());
             qjs::JS_SetHostPromiseRejectionTracker(runtime, None, null_mut());
@@ -147,6 +144,12 @@ pub fn compile_error(function: &str, file: &CStr) -> Option<(String, String)> {
 /// An `Error` with no message, whose `stack` is the current one.
 pub fn new_error<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     unsafe { owned(ctx, qjs::JS_NewError(raw(ctx))) }
+}
+
+/// QuickJS frees a page of small blocks the moment it is empty, so where the other pages are full, each short-lived
+/// block makes and frees one. This opens a page for each such size, and keeps it until the run ends.
+pub fn hold_pages_open(ctx: &Ctx) {
+    (8..=256).step_by(8).for_each(|size| _ = unsafe { qjs::js_malloc_rt(runtime_of(ctx), size) });
 }
 
 /// Unwinds all JavaScript: no `catch` or `finally` runs.
