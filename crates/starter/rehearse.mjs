@@ -24,7 +24,7 @@ for (const source of await json(process.stdin)) {
   // The second request is what an edit sends.
   for (const slices of [MOST_SLICES, 1]) {
     engine.accept(request(source));
-    for (let slice = 0; slice < slices; slice++) hash.update(engine.step()?.body ?? "");
+    for (let slice = 0; slice < slices; slice++) hash.update(engine.step()?.body ?? "").update(`${engine.restMs}`);
   }
   engine.free();
   replies.push(hash.digest("hex"));

@@ -21,6 +21,7 @@ declare module "staged:tickline-app.js" {
 declare module "staged:tickline-worker.js*" {
   export default function init(options: { module_or_path: BufferSource }): Promise<unknown>;
   export class Engine {
+    readonly restMs: number;
     warmUp(): void;
     accept(envelope: unknown): void;
     step(): { run: number; body: Uint8Array<ArrayBuffer> } | undefined;

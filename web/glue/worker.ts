@@ -12,6 +12,7 @@ let engine: Engine | undefined;
 let stepping = false;
 // Unlike a timer, a message is never delayed.
 const pause = new MessageChannel();
+const stepSoon = (): void => pause.port2.postMessage(null);
 
 function completeEngine(): Promise<void> {
   loading ??= loadWhole().then(
@@ -55,7 +56,8 @@ pause.port1.onmessage = async (): Promise<void> => {
   stepping = reply !== undefined;
   if (reply) {
     postMessage(reply, { transfer: [reply.body.buffer] });
-    pause.port2.postMessage(null);
+    if (engine?.restMs) setTimeout(stepSoon, engine.restMs);
+    else stepSoon();
   } else if (self.name === "editing") {
     // So that no edit waits for the network. A failure matters only once the rest is needed.
     completeEngine().catch(console.warn);
@@ -66,7 +68,7 @@ addEventListener("message", ({ data }: MessageEvent): void => {
   [request, engine] = [data, undefined];
   if (!stepping) {
     stepping = true;
-    pause.port2.postMessage(null);
+    stepSoon();
   }
 });
 

@@ -89,6 +89,11 @@ impl Search {
         self.offer(trace)
     }
 
+    /// Will the next step run the snippet again?
+    pub fn has_untried(&self) -> bool {
+        !self.untried.is_empty()
+    }
+
     fn run(&mut self, plan: &[Suggestion], tracing: bool) -> Run {
         let run = self.program.execute(self.runtime, &choices_of(plan), tracing);
         let setup = FUEL_PER_REALM + FUEL_PER_SOURCE_BYTE * self.program.text().len() as u64;

@@ -6,12 +6,14 @@ mod session;
 
 use session::Session;
 use std::cell::Cell;
-use tickline_protocol::{Request, RunId, open, seal};
+use tickline_protocol::{Reply, Request, RunId, open, seal};
 use tickline_trace::{Runtime, SourceKind};
 use wasm_bindgen::prelude::*;
 
 /// How long the search runs before a newer edit gets its turn.
 const SLICE_MS: f64 = 12.0;
+/// With few cores, a search that began at once would slow the page as it draws the usual orders.
+const DRAWING_MS: u32 = 16;
 const HEARTBEAT_MS: f64 = 500.0;
 const WARM_UP: &str = "async function f() { await Promise.resolve(); console.log('a') }
     setTimeout(() => { f().then(function () { return new Promise(done => done(1)) }) }, 0);
@@ -42,6 +44,9 @@ fn now_ms() -> f64 {
 pub struct Engine {
     run: RunId,
     session: Option<Session>,
+    /// How long to wait before the next step.
+    #[wasm_bindgen(readonly, js_name = restMs)]
+    pub rest_ms: u32,
 }
 
 #[wasm_bindgen]
@@ -72,6 +77,8 @@ impl Engine {
         LAST_SPOKE_MS.set(js_sys::Date::now());
         let deadline = LAST_SPOKE_MS.get() + SLICE_MS;
         let reply = self.session.as_mut().and_then(|session| session.step(|| js_sys::Date::now() < deadline));
+        let will_search = self.session.as_ref().is_some_and(Session::has_untried);
+        self.rest_ms = if will_search && matches!(reply, Some(Reply::Ran(_))) { DRAWING_MS } else { 0 };
         reply.and_then(|reply| seal(self.run, &reply)).unwrap_or(JsValue::UNDEFINED)
     }
 }

@@ -52,6 +52,10 @@ impl Session {
         Some(reply)
     }
 
+    pub fn has_untried(&self) -> bool {
+        self.searches.iter().any(|(_, search)| search.has_untried())
+    }
+
     fn run_lanes(&mut self, program: Program, mut runs: Vec<FirstRun>, has_time: impl Fn() -> bool) -> (Stage, Reply) {
         while let Some((runtime, choices)) = self.request.lanes.get(runs.len()) {
             let mut search = Search::new(program.clone(), *runtime);
