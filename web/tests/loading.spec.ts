@@ -27,6 +27,15 @@ test("what is typed before CodeMirror arrives runs, and stays with its caret", a
   await expect(app.code).toHaveText("console.log('early')");
 });
 
+test("the run has not started while the engine is on its way", async ({ unopened: app, page }) => {
+  const release = await holdBack(page.context(), /assets\/worker/);
+  await app.open();
+  await expect(app.position).toHaveText("Not started");
+  await expect(page.getByRole("slider")).toHaveValue("0");
+  release();
+  await expect(app.position).toHaveText("Callback 1 of 5");
+});
+
 test("an engine that fails to download says so, and can be tried again", async ({ unopened: app, page }) => {
   await page.context().route(/assets\/worker/, (route) => route.abort());
   await app.open();

@@ -25,7 +25,7 @@ pub fn buttons(view: &View) -> Html {
 
 /// "Callback 3 of 5".
 pub fn position(view: &View) -> String {
-    let (cursor, last) = (view.player.cursor(), view.player.last_step());
+    let (cursor, last) = (view.player.shown_cursor(), view.player.last_step());
     let id = match (cursor.step, cursor.mode) {
         (0, _) => "position-start",
         (step, _) if step == last => "position-end",
@@ -37,7 +37,7 @@ pub fn position(view: &View) -> String {
 
 pub fn scrubber(view: &View) -> Html {
     let player = &view.player;
-    let (cursor, last) = (player.cursor(), player.last_step());
+    let (cursor, last) = (player.shown_cursor(), player.last_step());
     // CSS divides, which keeps float formatting out of the wasm.
     let at = |step: u32| format!("--at: calc({step} / {last})");
     let oninput = view.send.reform(|event: InputEvent| {

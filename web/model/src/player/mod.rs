@@ -115,6 +115,11 @@ impl Player {
         Cursor { step: self.cursor.step.min(self.last_step()), ..self.cursor }
     }
 
+    /// For the transport: with no run, the only step is the end, but nothing has finished.
+    pub fn shown_cursor(&self) -> Cursor {
+        if self.playbacks().next().is_some() { self.cursor() } else { Cursor { step: 0, ..self.cursor } }
+    }
+
     pub fn moment(&self) -> Moment {
         self.transport.moment(self.cursor)
     }
